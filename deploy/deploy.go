@@ -21,7 +21,7 @@ import (
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
 
-	"github.com/otelkeeper/otelkeeper/internal/images"
+	"github.com/otelkeeper/otelkeeper/internal/core/images"
 )
 
 // Namespace is where the operator is installed by default.

@@ -28,7 +28,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/otelkeeper/otelkeeper/internal/allocator/config"
-	"github.com/otelkeeper/otelkeeper/internal/version"
+	"github.com/otelkeeper/otelkeeper/internal/core/version"
 )
 
 func must(t *testing.T, err error) {

@@ -19,7 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
 	"github.com/otelkeeper/otelkeeper/internal/allocator/config"
-	"github.com/otelkeeper/otelkeeper/internal/version"
+	"github.com/otelkeeper/otelkeeper/internal/core/version"
 )
 
 const name = "otelkeeper-allocator"

@@ -17,7 +17,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/bridge/config"
 	"github.com/otelkeeper/otelkeeper/internal/bridge/fleet"
 	"github.com/otelkeeper/otelkeeper/internal/bridge/local"
-	"github.com/otelkeeper/otelkeeper/internal/build/bridge"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects/bridge"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"github.com/open-telemetry/opamp-go/protobufs"
 
 	"github.com/otelkeeper/otelkeeper/internal/bridge/config"
-	"github.com/otelkeeper/otelkeeper/internal/build/bridge"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects/bridge"
 )
 
 const (

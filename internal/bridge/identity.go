@@ -14,7 +14,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/otelkeeper/otelkeeper/internal/bridge/config"
-	"github.com/otelkeeper/otelkeeper/internal/version"
+	"github.com/otelkeeper/otelkeeper/internal/core/version"
 )
 
 // instanceID returns the ID by which the server knows this bridge. It must outlast the pod, and

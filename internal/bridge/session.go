@@ -12,7 +12,7 @@ import (
 	"github.com/open-telemetry/opamp-go/client/types"
 	"github.com/open-telemetry/opamp-go/protobufs"
 
-	"github.com/otelkeeper/otelkeeper/internal/build/bridge"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects/bridge"
 )
 
 // connect starts the client. It does not wait for the server.

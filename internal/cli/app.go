@@ -10,8 +10,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/otelkeeper/otelkeeper/internal/core/version"
 	"github.com/otelkeeper/otelkeeper/internal/operator"
-	"github.com/otelkeeper/otelkeeper/internal/version"
 )
 
 // app reaches the cluster that kubectl's flags name. Nothing is read until a command asks.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/otelkeeper/otelkeeper/internal/doctor"
+	"github.com/otelkeeper/otelkeeper/internal/cli/doctor"
 )
 
 func doctorCommand(a *app) *cobra.Command {

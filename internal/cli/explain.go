@@ -17,9 +17,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
-	"github.com/otelkeeper/otelkeeper/internal/explain"
-	"github.com/otelkeeper/otelkeeper/internal/manifest"
-	"github.com/otelkeeper/otelkeeper/internal/preview"
+	"github.com/otelkeeper/otelkeeper/internal/cli/explain"
+	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
+	"github.com/otelkeeper/otelkeeper/internal/cli/preview"
 )
 
 // explanation is the JSON output of explain.

@@ -12,10 +12,10 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/otelkeeper/otelkeeper/internal/build"
-	"github.com/otelkeeper/otelkeeper/internal/explain"
-	"github.com/otelkeeper/otelkeeper/internal/inject"
-	"github.com/otelkeeper/otelkeeper/internal/otelconf"
+	"github.com/otelkeeper/otelkeeper/internal/cli/explain"
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 )
 
 // page writes titled sections of aligned rows.
@@ -102,7 +102,7 @@ func (p page) collector(c *explain.Collector) {
 		if i >= len(c.Granted) {
 			by = "for an administrator"
 		}
-		rights = append(rights, []string{by, build.DescribeRules([]rbacv1.PolicyRule{rule})})
+		rights = append(rights, []string{by, objects.DescribeRules([]rbacv1.PolicyRule{rule})})
 	}
 	p.section(p.heading("Rights"), rights)
 	p.list(p.heading("Migrations"), c.Migrations)

@@ -5,7 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/otelkeeper/otelkeeper/deploy"
-	"github.com/otelkeeper/otelkeeper/internal/images"
+	"github.com/otelkeeper/otelkeeper/internal/core/images"
 )
 
 func manifestsCommand(a *app) *cobra.Command {

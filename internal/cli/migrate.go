@@ -17,9 +17,9 @@ import (
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/otelkeeper/otelkeeper/internal/convert"
-	"github.com/otelkeeper/otelkeeper/internal/finding"
-	"github.com/otelkeeper/otelkeeper/internal/manifest"
+	"github.com/otelkeeper/otelkeeper/internal/cli/convert"
+	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
+	"github.com/otelkeeper/otelkeeper/internal/core/finding"
 )
 
 func migrateCommand(a *app) *cobra.Command {

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/yaml"
 
-	"github.com/otelkeeper/otelkeeper/internal/preview"
+	"github.com/otelkeeper/otelkeeper/internal/cli/preview"
 )
 
 func renderCommand(a *app) *cobra.Command {

@@ -16,12 +16,12 @@ import (
 	"k8s.io/client-go/discovery"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/otelkeeper/otelkeeper/internal/build"
+	"github.com/otelkeeper/otelkeeper/internal/cli/installed"
+	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
+	"github.com/otelkeeper/otelkeeper/internal/cli/preview"
 	"github.com/otelkeeper/otelkeeper/internal/cluster"
-	"github.com/otelkeeper/otelkeeper/internal/installed"
-	"github.com/otelkeeper/otelkeeper/internal/manifest"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/operator"
-	"github.com/otelkeeper/otelkeeper/internal/preview"
 )
 
 // resourceCommands returns the commands that work on users' resources.
@@ -112,8 +112,8 @@ func (f *previewFlags) live(ctx context.Context, c client.Client) (*preview.Oper
 
 var kubeVersion = regexp.MustCompile(`^v?1\.(\d{2,3})(\D.*)?$`)
 
-func (f *previewFlags) assumedCluster() (build.Cluster, error) {
-	c := build.Cluster{Routes: true, HTTPRoutes: true, ServiceMonitors: true, CertManager: true}
+func (f *previewFlags) assumedCluster() (objects.Cluster, error) {
+	c := objects.Cluster{Routes: true, HTTPRoutes: true, ServiceMonitors: true, CertManager: true}
 	match := kubeVersion.FindStringSubmatch(f.kubeVersion)
 	if match == nil {
 		return c, usageErrorf("--kube-version %q: want a version such as 1.34", f.kubeVersion)
@@ -132,7 +132,7 @@ func (f *previewFlags) assumedCluster() (build.Cluster, error) {
 
 // operator takes its settings from the flags, or else from the operator's Deployment. It reports
 // whether it had either. The user's own variables, such as a proxy's, are never read.
-func (f *previewFlags) operator(ctx context.Context, reader client.Reader, c build.Cluster) (o *preview.Operator, found bool, err error) {
+func (f *previewFlags) operator(ctx context.Context, reader client.Reader, c objects.Cluster) (o *preview.Operator, found bool, err error) {
 	settings, _, err := f.load(func(string) (string, bool) { return "", false })
 	if err != nil {
 		return nil, false, usageError{err}

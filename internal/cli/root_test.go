@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/otelkeeper/otelkeeper/internal/version"
+	"github.com/otelkeeper/otelkeeper/internal/core/version"
 )
 
 func TestCommandLineBasics(t *testing.T) {

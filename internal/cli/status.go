@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/otelkeeper/otelkeeper/internal/explain"
-	"github.com/otelkeeper/otelkeeper/internal/restart"
+	"github.com/otelkeeper/otelkeeper/internal/cli/explain"
+	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 )
 
 // screenRows is how many resources, and how many workloads, fit on one screen together.

@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/otelkeeper/otelkeeper/deploy"
+	"github.com/otelkeeper/otelkeeper/internal/cli/installed"
+	"github.com/otelkeeper/otelkeeper/internal/cli/takeover"
 	"github.com/otelkeeper/otelkeeper/internal/cluster"
-	"github.com/otelkeeper/otelkeeper/internal/images"
-	"github.com/otelkeeper/otelkeeper/internal/installed"
-	"github.com/otelkeeper/otelkeeper/internal/takeover"
+	"github.com/otelkeeper/otelkeeper/internal/core/images"
 )
 
 type takeoverFlags struct {

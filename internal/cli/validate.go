@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/otelkeeper/otelkeeper/internal/manifest"
+	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
 )
 
 // validation is the JSON output of validate.

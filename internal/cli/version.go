@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/otelkeeper/otelkeeper/internal/images"
-	"github.com/otelkeeper/otelkeeper/internal/version"
+	"github.com/otelkeeper/otelkeeper/internal/core/images"
+	"github.com/otelkeeper/otelkeeper/internal/core/version"
 )
 
 func versionCommand() *cobra.Command {

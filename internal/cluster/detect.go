@@ -14,19 +14,19 @@ import (
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 
-	"github.com/otelkeeper/otelkeeper/internal/build"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
 // Detect asks the API server for its version and for the optional APIs.
-func Detect(ctx context.Context, client discovery.DiscoveryInterface) (build.Cluster, error) {
+func Detect(ctx context.Context, client discovery.DiscoveryInterface) (objects.Cluster, error) {
 	api := client.RESTClient()
 	var info apiversion.Info
 	if err := get(ctx, api, "/version", &info); err != nil {
-		return build.Cluster{}, err
+		return objects.Cluster{}, err
 	}
 	release, err := version.ParseGeneric(info.GitVersion)
 	if err != nil {
-		return build.Cluster{}, fmt.Errorf("read the API server's version: %w", err)
+		return objects.Cluster{}, fmt.Errorf("read the API server's version: %w", err)
 	}
 
 	// Asking for each group costs a few hundred bytes; the full discovery document grows with
@@ -38,7 +38,7 @@ func Detect(ctx context.Context, client discovery.DiscoveryInterface) (build.Clu
 		}
 		return found
 	}
-	cluster := build.Cluster{
+	cluster := objects.Cluster{
 		Minor:           int(release.Minor()),
 		Routes:          served("route.openshift.io/v1", "routes"),
 		HTTPRoutes:      served("gateway.networking.k8s.io/v1", "httproutes"),

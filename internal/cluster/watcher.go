@@ -11,7 +11,7 @@ import (
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 
-	"github.com/otelkeeper/otelkeeper/internal/build"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
 const (
@@ -26,7 +26,7 @@ type Watcher struct {
 	client discovery.DiscoveryInterface
 
 	mu        sync.Mutex
-	current   build.Cluster
+	current   objects.Cluster
 	listeners []func()
 }
 
@@ -44,7 +44,7 @@ func NewWatcher(ctx context.Context, config *rest.Config) (*Watcher, error) {
 }
 
 // Current returns what the cluster offered at the last look.
-func (w *Watcher) Current() build.Cluster {
+func (w *Watcher) Current() objects.Cluster {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.current

@@ -8,8 +8,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
-	"github.com/otelkeeper/otelkeeper/internal/build/collector"
-	"github.com/otelkeeper/otelkeeper/internal/otelconf"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
+	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 )
 
 // componentMetrics says which components each stored collector uses, under upstream's names.

@@ -6,8 +6,8 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/otelkeeper/otelkeeper/internal/controller"
-	"github.com/otelkeeper/otelkeeper/internal/owned"
+	"github.com/otelkeeper/otelkeeper/internal/operator/controller"
+	"github.com/otelkeeper/otelkeeper/internal/operator/owned"
 )
 
 // setupControllers adds the controllers of the kinds that have children.

@@ -8,9 +8,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
-	"github.com/otelkeeper/otelkeeper/internal/controller"
-	"github.com/otelkeeper/otelkeeper/internal/facts"
-	"github.com/otelkeeper/otelkeeper/internal/webhook/pod"
+	"github.com/otelkeeper/otelkeeper/internal/cluster/facts"
+	"github.com/otelkeeper/otelkeeper/internal/operator/controller"
+	"github.com/otelkeeper/otelkeeper/internal/operator/webhook/pod"
 )
 
 // setupInjection adds the pod webhook, and the controllers of the kinds that only it uses.

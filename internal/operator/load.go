@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/pflag"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/otelkeeper/otelkeeper/internal/build"
-	"github.com/otelkeeper/otelkeeper/internal/inject"
-	"github.com/otelkeeper/otelkeeper/internal/restart"
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 )
 
 const configFileFlag = "config-file"
@@ -107,7 +107,7 @@ func (v *flagValue) Set(value string) error {
 }
 
 func defaultSettings() *Settings {
-	return &Settings{Build: build.DefaultSettings(), Inject: inject.DefaultSettings(), Restart: restart.DefaultSettings()}
+	return &Settings{Build: objects.DefaultSettings(), Inject: inject.DefaultSettings(), Restart: restart.DefaultSettings()}
 }
 
 func newLoader(flags *pflag.FlagSet) *loader {
@@ -220,7 +220,7 @@ func (s *Settings) complete(lookup Lookup) error {
 	s.PodName, _ = lookup("POD_NAME")
 	s.Build.ProxyEnv = proxyEnv(lookup)
 	if s.operandTLS {
-		s.Build.OperandTLS = &build.TLSProfile{MinVersion: strings.TrimPrefix(tls.VersionName(s.TLS.MinVersion), "TLS ")}
+		s.Build.OperandTLS = &objects.TLSProfile{MinVersion: strings.TrimPrefix(tls.VersionName(s.TLS.MinVersion), "TLS ")}
 		for _, suite := range s.TLS.CipherSuites {
 			s.Build.OperandTLS.CipherSuites = append(s.Build.OperandTLS.CipherSuites, tls.CipherSuiteName(suite))
 		}

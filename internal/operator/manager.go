@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/otelkeeper/otelkeeper/internal/certs"
+	"github.com/otelkeeper/otelkeeper/internal/operator/certs"
 )
 
 // A replica tries for the lease every 2 to 4.4 s, so it notices the last renewal and the expiry that

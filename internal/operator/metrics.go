@@ -14,7 +14,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
-	"github.com/otelkeeper/otelkeeper/internal/version"
+	"github.com/otelkeeper/otelkeeper/internal/core/version"
 )
 
 // scrapeTimeout bounds the wait for a cache that is still filling.

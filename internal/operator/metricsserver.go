@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
-	"github.com/otelkeeper/otelkeeper/internal/certs"
+	"github.com/otelkeeper/otelkeeper/internal/operator/certs"
 )
 
 const (

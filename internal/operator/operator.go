@@ -12,8 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/otelkeeper/otelkeeper/internal/cluster"
-	"github.com/otelkeeper/otelkeeper/internal/facts"
-	"github.com/otelkeeper/otelkeeper/internal/version"
+	"github.com/otelkeeper/otelkeeper/internal/cluster/facts"
+	"github.com/otelkeeper/otelkeeper/internal/core/version"
 )
 
 // env is what the parts of the operator are set up with.

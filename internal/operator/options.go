@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/otelkeeper/otelkeeper/internal/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 )
 
 // kind is how an option's values are written.

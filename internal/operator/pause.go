@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
-	"github.com/otelkeeper/otelkeeper/internal/upstream"
+	"github.com/otelkeeper/otelkeeper/internal/cluster/upstream"
 )
 
 const pauseInterval = 10 * time.Second

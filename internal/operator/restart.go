@@ -13,8 +13,8 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
-	"github.com/otelkeeper/otelkeeper/internal/restart/healer"
-	"github.com/otelkeeper/otelkeeper/internal/restart/selfcheck"
+	"github.com/otelkeeper/otelkeeper/internal/cluster/selfcheck"
+	"github.com/otelkeeper/otelkeeper/internal/operator/healer"
 )
 
 // setupRestart adds the search for stale and missed pods, and their restarts.

@@ -3,10 +3,10 @@ package operator
 import (
 	"time"
 
-	"github.com/otelkeeper/otelkeeper/internal/build"
-	"github.com/otelkeeper/otelkeeper/internal/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 	"github.com/otelkeeper/otelkeeper/internal/logging"
-	"github.com/otelkeeper/otelkeeper/internal/restart"
 )
 
 // DefaultNamespace is where the operator is installed unless told otherwise.
@@ -14,7 +14,7 @@ const DefaultNamespace = "otelkeeper-system"
 
 // Settings are all that the operator is told by its flags, variables and file.
 type Settings struct {
-	Build   build.Settings
+	Build   objects.Settings
 	Inject  inject.Settings
 	Restart restart.Settings
 

@@ -20,10 +20,10 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
-	"github.com/otelkeeper/otelkeeper/internal/build"
-	"github.com/otelkeeper/otelkeeper/internal/images"
+	"github.com/otelkeeper/otelkeeper/internal/core/images"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/version"
 	"github.com/otelkeeper/otelkeeper/internal/logging"
-	"github.com/otelkeeper/otelkeeper/internal/version"
 )
 
 func setText(target *string) func(string) error {
@@ -199,7 +199,7 @@ func splitGate(value string) (name string, on bool) {
 	return name, !off
 }
 
-func setGate(settings *build.Settings) func(string) error {
+func setGate(settings *objects.Settings) func(string) error {
 	return func(value string) error {
 		name, on := splitGate(value)
 		if !regexp.MustCompile(`^[a-zA-Z0-9.]+$`).MatchString(name) {

@@ -16,8 +16,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	ctrlwebhook "sigs.k8s.io/controller-runtime/pkg/webhook"
 
-	"github.com/otelkeeper/otelkeeper/internal/certs"
-	"github.com/otelkeeper/otelkeeper/internal/webhook"
+	"github.com/otelkeeper/otelkeeper/internal/operator/certs"
+	"github.com/otelkeeper/otelkeeper/internal/operator/webhook"
 )
 
 // serve adds a webhook, unless webhooks are off.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/otelkeeper/otelkeeper/internal/images"
-	"github.com/otelkeeper/otelkeeper/internal/otelconf"
+	"github.com/otelkeeper/otelkeeper/internal/core/images"
+	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 )
 
 // configWithPipelines returns spec.config as a string, with three components for each pipeline.

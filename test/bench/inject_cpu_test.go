@@ -25,10 +25,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	policyv1alpha1 "github.com/otelkeeper/otelkeeper/api/policy/v1alpha1"
-	"github.com/otelkeeper/otelkeeper/internal/build"
-	"github.com/otelkeeper/otelkeeper/internal/facts"
-	"github.com/otelkeeper/otelkeeper/internal/inject"
-	podhook "github.com/otelkeeper/otelkeeper/internal/webhook/pod"
+	"github.com/otelkeeper/otelkeeper/internal/cluster/facts"
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	podhook "github.com/otelkeeper/otelkeeper/internal/operator/webhook/pod"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
@@ -141,7 +141,7 @@ func ourHandler(b *testing.B, cached, live client.Reader, count int) http.Handle
 	testenv.Must(b, err)
 	return &podhook.Handler{Reporter: reporter, Paused: func() string { return "" }, Facts: &facts.Pods{
 		Cached: cached, Live: live, Settings: inject.DefaultSettings(),
-		Cluster: func() build.Cluster { return build.Cluster{Minor: 34} }, Policies: func() *inject.Policies { return policies },
+		Cluster: func() objects.Cluster { return objects.Cluster{Minor: 34} }, Policies: func() *inject.Policies { return policies },
 	}}
 }
 

@@ -18,8 +18,8 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
-	"github.com/otelkeeper/otelkeeper/internal/images"
-	"github.com/otelkeeper/otelkeeper/internal/version"
+	"github.com/otelkeeper/otelkeeper/internal/core/images"
+	"github.com/otelkeeper/otelkeeper/internal/core/version"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 

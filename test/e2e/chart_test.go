@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/otelkeeper/otelkeeper/deploy"
-	"github.com/otelkeeper/otelkeeper/internal/version"
+	"github.com/otelkeeper/otelkeeper/internal/core/version"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 

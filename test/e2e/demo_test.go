@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/otelkeeper/otelkeeper/deploy"
-	"github.com/otelkeeper/otelkeeper/internal/version"
+	"github.com/otelkeeper/otelkeeper/internal/core/version"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 

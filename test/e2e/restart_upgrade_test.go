@@ -19,7 +19,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/deploy"
-	"github.com/otelkeeper/otelkeeper/internal/images"
+	"github.com/otelkeeper/otelkeeper/internal/core/images"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 

@@ -45,7 +45,7 @@ func TestTheAPIImportsOnlyKubernetesTypes(t *testing.T) {
 }
 
 func TestForbiddenImports(t *testing.T) {
-	pure := []string{"./internal/build/...", "./internal/finding", "./internal/images", "./internal/inject/...", "./internal/otelconf/...", "./internal/restart", "./internal/rollout"}
+	pure := []string{"./internal/core/objects/...", "./internal/core/finding", "./internal/core/images", "./internal/core/inject/...", "./internal/core/otelconf/...", "./internal/core/restart", "./internal/core/rollout"}
 	for _, rule := range []struct {
 		why, depth          string
 		importers, excluded []string
@@ -58,8 +58,8 @@ func TestForbiddenImports(t *testing.T) {
 			"k8s.io/apiserver", "k8s.io/cli-runtime", "sigs.k8s.io/kustomize",
 		}},
 		{"the allocator and the bridge need nothing of the operator beyond its pure core", "Deps", []string{"./cmd/otelkeeper-allocator", "./cmd/otelkeeper-bridge"}, []string{
-			"./deploy", "./internal/cli", "./internal/controller", "./internal/facts", "./internal/inject",
-			"./internal/operator", "./internal/owned", "./internal/restart", "./internal/takeover", "./internal/webhook",
+			"./deploy", "./internal/cli", "./internal/operator/controller", "./internal/cluster/facts", "./internal/core/inject",
+			"./internal/operator", "./internal/operator/owned", "./internal/core/restart", "./internal/cli/takeover", "./internal/operator/webhook",
 		}},
 	} {
 		for importer, paths := range imports(t, rule.depth, rule.importers...) {

@@ -8,8 +8,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/otelkeeper/otelkeeper/internal/build"
-	"github.com/otelkeeper/otelkeeper/internal/images"
+	"github.com/otelkeeper/otelkeeper/internal/core/images"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
 // Difference is one way in which our objects are meant to differ from the recordings.
@@ -72,7 +72,7 @@ func readinessProbe(c *comparison) {
 
 func drain(c *comparison) {
 	c.eachWorkload(func(want, _ workload) {
-		if want.main["lifecycle"] == nil && (build.Cluster{Minor: c.minor}).SleepHook() {
+		if want.main["lifecycle"] == nil && (objects.Cluster{Minor: c.minor}).SleepHook() {
 			want.main["lifecycle"] = node{"preStop": node{"sleep": node{"seconds": int64(5)}}}
 		}
 	})
@@ -124,7 +124,7 @@ func layout(c *comparison) {
 		for key := range want.annotations {
 			for _, file := range at(c.got["ConfigMap/"+name], "data") {
 				if strings.HasSuffix(key, "-config/hash") {
-					want.annotations[key] = build.Hash(fmt.Sprint(file))
+					want.annotations[key] = objects.Hash(fmt.Sprint(file))
 				}
 			}
 		}
@@ -167,7 +167,7 @@ func migratedAddress(c *comparison) {
 func sidecarMonitor(c *comparison) {
 	for _, object := range c.want {
 		if spec := at(object, "spec"); object["kind"] == "PodMonitor" {
-			instance := at(spec, "selector", "matchLabels")[build.LabelInstance]
+			instance := at(spec, "selector", "matchLabels")[objects.LabelInstance]
 			spec["selector"] = node{"matchLabels": node{"sidecar.opentelemetry.io/injected": instance}}
 			each(spec, "podMetricsEndpoints")[0]["port"] = "metrics"
 			at(object, "metadata", "labels")["release"] = "monitoring" // From extraLabels, which upstream ignores here.

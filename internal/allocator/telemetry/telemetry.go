@@ -20,7 +20,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/internal/allocator/allocation"
 	"github.com/otelkeeper/otelkeeper/internal/allocator/config"
-	"github.com/otelkeeper/otelkeeper/internal/version"
+	"github.com/otelkeeper/otelkeeper/internal/core/version"
 )
 
 // The prefix and the scope are the OpenTelemetry Operator's, so that dashboards go on working.

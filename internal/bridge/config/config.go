@@ -12,8 +12,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/spf13/pflag"
 
-	"github.com/otelkeeper/otelkeeper/internal/build/bridge"
-	"github.com/otelkeeper/otelkeeper/internal/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects/bridge"
 )
 
 // DefaultName is the name of a bridge that was given none. Every bridge also answers to it.

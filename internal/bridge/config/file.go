@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/otelkeeper/otelkeeper/internal/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/finding"
 )
 
 // maxFileSize is the most that a ConfigMap holds.

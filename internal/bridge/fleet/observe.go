@@ -15,8 +15,8 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
-	"github.com/otelkeeper/otelkeeper/internal/build"
-	"github.com/otelkeeper/otelkeeper/internal/build/collector"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
 )
 
 // podPage bounds how many whole pods are in memory at once.
@@ -89,7 +89,7 @@ func (f *Fleet) observe(ctx context.Context, object *unstructured.Unstructured, 
 func (f *Fleet) podsOf(ctx context.Context, col *v1beta1.OpenTelemetryCollector) ([]Pod, error) {
 	selector := collector.SelectorLabels(col)
 	if col.Spec.Mode == v1beta1.ModeSidecar {
-		selector = map[string]string{collector.SidecarLabel: build.Instance(col)}
+		selector = map[string]string{collector.SidecarLabel: objects.Instance(col)}
 	}
 	var pods []Pod
 	options := metav1.ListOptions{LabelSelector: labels.Set(selector).String(), Limit: podPage}

@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
-	"github.com/otelkeeper/otelkeeper/internal/build/collector"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
 )
 
 // workloads gives the resource that runs each mode. A sidecar has none.

@@ -8,7 +8,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/otelkeeper/otelkeeper/internal/build"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
 // CheckRights returns an error that names each of rules that the bridge lacks. A rule must have
@@ -27,7 +27,7 @@ func (f *Fleet) CheckRights(ctx context.Context, rules []rbacv1.PolicyRule) erro
 		}
 	}
 	if len(missing) > 0 {
-		return fmt.Errorf("the bridge's capabilities need %s: apply what `otelkeeper render --roles` prints for it, or turn capabilities off", build.DescribeRules(missing))
+		return fmt.Errorf("the bridge's capabilities need %s: apply what `otelkeeper render --roles` prints for it, or turn capabilities off", objects.DescribeRules(missing))
 	}
 	return nil
 }

@@ -8,10 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
-	"github.com/otelkeeper/otelkeeper/internal/build"
-	"github.com/otelkeeper/otelkeeper/internal/build/collector"
-	"github.com/otelkeeper/otelkeeper/internal/finding"
-	"github.com/otelkeeper/otelkeeper/internal/otelconf"
+	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
+	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 )
 
 // validate applies the operator's own rules, then componentsAllowed. The operator's webhook fails
@@ -23,7 +23,7 @@ func (p policy) validate(object *unstructured.Unstructured) error {
 	}
 	// What depends on the operator's settings or on the cluster is left to the operator, whose
 	// verdict comes back through the collector's status.
-	report := collector.Validate(col, collector.Facts{Settings: build.DefaultSettings()})
+	report := collector.Validate(col, collector.Facts{Settings: objects.DefaultSettings()})
 	if len(p.allowed) > 0 {
 		report.Merge(p.checkComponents(col))
 	}

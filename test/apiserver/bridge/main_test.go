@@ -26,8 +26,8 @@ import (
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/bridge"
 	"github.com/otelkeeper/otelkeeper/internal/bridge/config"
-	"github.com/otelkeeper/otelkeeper/internal/build"
-	bridgebuild "github.com/otelkeeper/otelkeeper/internal/build/bridge"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	bridgebuild "github.com/otelkeeper/otelkeeper/internal/core/objects/bridge"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
@@ -57,7 +57,7 @@ func newSite(t *testing.T, endpoint, spec string) *site {
 	br := &v1alpha1.OpAMPBridge{}
 	br.Namespace, br.Name = s.ns, s.ns
 	testenv.Must(t, yaml.Unmarshal([]byte(spec+"\nendpoint: "+endpoint+"\nserviceAccount: bridge"), &br.Spec))
-	plan := bridgebuild.Build(br, bridgebuild.Facts{Settings: build.DefaultSettings()})
+	plan := bridgebuild.Build(br, bridgebuild.Facts{Settings: objects.DefaultSettings()})
 	testenv.Must(t, plan.Err())
 	testenv.Must(t, os.WriteFile(s.file, []byte(plan.Objects[0].(*corev1.ConfigMap).Data[bridgebuild.FileName]), 0o600))
 	env.Apply(t, s.ns, "{apiVersion: v1, kind: ServiceAccount, metadata: {name: bridge}}")

@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/otelkeeper/otelkeeper/internal/crdschema"
+	"github.com/otelkeeper/otelkeeper/internal/cli/crdschema"
 	"github.com/otelkeeper/otelkeeper/test/recorded"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )

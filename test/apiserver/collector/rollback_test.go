@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/otelkeeper/otelkeeper/internal/rollout"
+	"github.com/otelkeeper/otelkeeper/internal/core/rollout"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 

@@ -15,9 +15,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/otelkeeper/otelkeeper/internal/build"
-	"github.com/otelkeeper/otelkeeper/internal/facts"
-	"github.com/otelkeeper/otelkeeper/internal/inject"
+	"github.com/otelkeeper/otelkeeper/internal/cluster/facts"
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
@@ -127,7 +127,7 @@ func isCurrent(t testing.TB, pod *corev1.Pod) bool {
 	t.Helper()
 	pods := &facts.Pods{
 		Cached: env.Client, Live: env.Client, Settings: settings(),
-		Cluster: func() build.Cluster { return build.Cluster{Minor: env.Minor} }, Policies: func() *inject.Policies { return nil },
+		Cluster: func() objects.Cluster { return objects.Cluster{Minor: env.Minor} }, Policies: func() *inject.Policies { return nil },
 	}
 	selection, err := pods.Select(t.Context(), &pod.ObjectMeta)
 	testenv.Must(t, err)

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/otelkeeper/otelkeeper/internal/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 )
 
 // elaborate uses every feature that adds something to a pod.

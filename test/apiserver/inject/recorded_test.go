@@ -17,8 +17,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/otelkeeper/otelkeeper/internal/build"
-	"github.com/otelkeeper/otelkeeper/internal/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/test/recorded"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
@@ -152,7 +152,7 @@ func replay(t *testing.T, folder string) (want, got *corev1.Pod) {
 	pod, want := &corev1.Pod{}, &corev1.Pod{}
 	decode(input[len(input)-1], pod)
 	decode(testenv.Objects(t, testenv.ReadFile(t, filepath.Join(folder, "upstream.yaml")))[0], want)
-	if i := slices.IndexFunc(want.Spec.InitContainers, func(c corev1.Container) bool { return c.Name == "otc-container" }); i >= 0 && !(build.Cluster{Minor: env.Minor}).NativeSidecars() {
+	if i := slices.IndexFunc(want.Spec.InitContainers, func(c corev1.Container) bool { return c.Name == "otc-container" }); i >= 0 && !(objects.Cluster{Minor: env.Minor}).NativeSidecars() {
 		collector := want.Spec.InitContainers[i]
 		collector.RestartPolicy = nil
 		want.Spec.InitContainers, want.Spec.Containers = slices.Delete(want.Spec.InitContainers, i, i+1), append(want.Spec.Containers, collector)

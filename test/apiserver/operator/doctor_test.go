@@ -14,7 +14,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 
-	"github.com/otelkeeper/otelkeeper/internal/doctor"
+	"github.com/otelkeeper/otelkeeper/internal/cli/doctor"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/otelkeeper/otelkeeper/internal/build"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/test/recorded"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
@@ -191,20 +191,20 @@ func observed(t *testing.T, env *testenv.Env, resources []*unstructured.Unstruct
 }
 
 func generated(t *testing.T, env *testenv.Env, namespace string) []*unstructured.Unstructured {
-	var objects []*unstructured.Unstructured
+	var found []*unstructured.Unstructured
 	for version, kinds := range generatedKinds {
 		for _, kind := range kinds {
 			var list unstructured.UnstructuredList
 			list.SetGroupVersionKind(schema.FromAPIVersionAndKind(version, kind+"List"))
-			testenv.Must(t, env.Client.List(t.Context(), &list, client.InNamespace(namespace), client.MatchingLabels{build.LabelManagedBy: build.ManagedBy}))
+			testenv.Must(t, env.Client.List(t.Context(), &list, client.InNamespace(namespace), client.MatchingLabels{objects.LabelManagedBy: objects.ManagedBy}))
 			for _, object := range list.Items {
-				if object.GetNamespace() != "" || strings.HasPrefix(object.GetLabels()[build.LabelInstance], namespace+".") {
-					objects = append(objects, &object)
+				if object.GetNamespace() != "" || strings.HasPrefix(object.GetLabels()[objects.LabelInstance], namespace+".") {
+					found = append(found, &object)
 				}
 			}
 		}
 	}
-	return objects
+	return found
 }
 
 // stalled returns the message of a resource's Stalled condition.

@@ -9,7 +9,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/otelkeeper/otelkeeper/internal/upstream"
+	"github.com/otelkeeper/otelkeeper/internal/cluster/upstream"
 	"github.com/otelkeeper/otelkeeper/test/snapshot"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )

@@ -16,8 +16,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
-	"github.com/otelkeeper/otelkeeper/internal/build"
-	"github.com/otelkeeper/otelkeeper/internal/takeover"
+	"github.com/otelkeeper/otelkeeper/internal/cli/takeover"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/test/snapshot"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
@@ -121,7 +121,7 @@ func TestFromAPlainManifestAndBack(t *testing.T) {
 func interruptAfterEachStep(t *testing.T, env *testenv.Env, backups string) {
 	t.Helper()
 	for run := range 10 {
-		plan, err := takeover.NewPlan(t.Context(), env.Client, build.Cluster{Minor: env.Minor}, takeover.Options{
+		plan, err := takeover.NewPlan(t.Context(), env.Client, objects.Cluster{Minor: env.Minor}, takeover.Options{
 			Registry: "registry.example", Namespace: testenv.OperatorNamespace, Backup: filepath.Join(backups, fmt.Sprint(run)), Timeout: testenv.Deadline,
 		})
 		testenv.Must(t, err)

@@ -1,0 +1,127 @@
+package doctor
+
+import (
+	"archive/tar"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/otelkeeper/otelkeeper/internal/cli/installed"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/version"
+)
+
+const (
+	// maxObjects is how many of each kind a bundle holds, and logLines how much of each log.
+	maxObjects = 2000
+	logLines   = "5000"
+)
+
+type bundle struct {
+	*Doctor
+	redactor redactor
+	files    map[string][]byte
+}
+
+// WriteBundle writes a support archive, in tar and gzip. It reads no Secret and no collector's
+// ConfigMap or log, and removes the values of configs, variables, arguments and annotations.
+func (d *Doctor) WriteBundle(ctx context.Context, w io.Writer, report Report) error {
+	b := bundle{Doctor: d, redactor: newRedactor(), files: map[string][]byte{}}
+	ours, generated := client.MatchingLabels{"app.kubernetes.io/name": installed.Name}, client.MatchingLabels{objects.LabelManagedBy: objects.ManagedBy}
+	b.addObjects(ctx, "operator", "apps/v1", []string{"Deployment"}, ours, client.InNamespace(d.namespace))
+	b.addObjects(ctx, "operator", "v1", []string{"Pod", "Service"}, ours, client.InNamespace(d.namespace))
+	b.addObjects(ctx, "operator", "v1", []string{"Event"}, client.InNamespace(d.namespace))
+	b.addObjects(ctx, "operator", "admissionregistration.k8s.io/v1", []string{"MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"}, ours)
+	b.addObjects(ctx, "resources", "opentelemetry.io/v1beta1", []string{"OpenTelemetryCollector"})
+	b.addObjects(ctx, "resources", "opentelemetry.io/v1alpha1", []string{"Instrumentation", "TargetAllocator", "OpAMPBridge"})
+	b.addObjects(ctx, "resources", "otelkeeper.dev/v1alpha1", []string{"InjectionPolicy"})
+	b.addObjects(ctx, "generated", "apps/v1", []string{"Deployment", "DaemonSet", "StatefulSet"}, generated)
+	b.addObjects(ctx, "generated", "v1", []string{"Pod", "Service"}, generated)
+	b.addLogs(ctx, ours) // Last, when every removed value is known.
+	checks, err := json.MarshalIndent(map[string]any{"version": version.Version, "checks": report.Checks}, "", "  ")
+	if err != nil {
+		return err
+	}
+	b.files["doctor.json"] = []byte(b.redactor.log(string(checks)))
+	return b.write(w)
+}
+
+// missing notes what could not be read. A bundle is wanted most when things are broken.
+func (b bundle) missing(what string, err error) {
+	b.files["missing.txt"] = fmt.Appendf(b.files["missing.txt"], "%s: %v\n", what, err)
+}
+
+func (b bundle) addObjects(ctx context.Context, folder, apiVersion string, kinds []string, options ...client.ListOption) {
+	for _, kind := range kinds {
+		name := folder + "/" + kind + ".yaml"
+		var list unstructured.UnstructuredList
+		list.SetAPIVersion(apiVersion)
+		list.SetKind(kind + "List")
+		if err := b.client.List(ctx, &list, append(options, client.Limit(maxObjects))...); err != nil && !meta.IsNoMatchError(err) {
+			b.missing(name, err)
+		} else if list.GetContinue() != "" {
+			b.missing(name, fmt.Errorf("only the first %d are here", maxObjects))
+		}
+		redactor := b.redactor
+		if kind == "Event" {
+			redactor = newRedactor() // Its words are the operator's own, and belong in the log.
+		}
+		for _, object := range list.Items {
+			text, err := yaml.Marshal(redactor.object("", object.Object))
+			if err != nil {
+				b.missing(name, err)
+			}
+			b.files[name] = append(append(b.files[name], "---\n"...), text...)
+		}
+	}
+}
+
+func (b bundle) addLogs(ctx context.Context, ours client.MatchingLabels) {
+	var pods corev1.PodList
+	if err := b.client.List(ctx, &pods, ours, client.InNamespace(b.namespace)); err != nil {
+		b.missing("logs", err)
+	}
+	for _, pod := range pods.Items {
+		b.addLog(ctx, pod, "logs/"+pod.Name+".log", false)
+		if slices.ContainsFunc(pod.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return s.RestartCount > 0 }) {
+			b.addLog(ctx, pod, "logs/"+pod.Name+".previous.log", true)
+		}
+	}
+}
+
+func (b bundle) addLog(ctx context.Context, pod corev1.Pod, name string, previous bool) {
+	text, err := b.server.RESTClient().Get().AbsPath("/api/v1/namespaces", pod.Namespace, "pods", pod.Name, "log").
+		Param("container", pod.Spec.Containers[0].Name).Param("tailLines", logLines).Param("previous", fmt.Sprint(previous)).DoRaw(ctx)
+	if err != nil {
+		b.missing(name, err)
+		return
+	}
+	b.files[name] = []byte(b.redactor.log(string(text)))
+}
+
+func (b bundle) write(w io.Writer) error {
+	packed := gzip.NewWriter(w)
+	archive := tar.NewWriter(packed)
+	for _, name := range slices.Sorted(maps.Keys(b.files)) {
+		header := &tar.Header{Name: "otelkeeper-bundle/" + name, Mode: 0o600, Size: int64(len(b.files[name])), ModTime: time.Now()}
+		if err := archive.WriteHeader(header); err != nil {
+			return err
+		}
+		if _, err := archive.Write(b.files[name]); err != nil {
+			return err
+		}
+	}
+	return errors.Join(archive.Close(), packed.Close())
+}

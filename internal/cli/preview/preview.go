@@ -1,0 +1,138 @@
+// Package preview runs the operator's own builders and injection without the operator, on objects
+// from files or from a cluster. It writes nothing.
+package preview
+
+import (
+	"context"
+	"slices"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	policyv1alpha1 "github.com/otelkeeper/otelkeeper/api/policy/v1alpha1"
+	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
+	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
+	"github.com/otelkeeper/otelkeeper/internal/cluster/facts"
+	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects/allocator"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects/bridge"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
+)
+
+// Our kinds, each in its stored version.
+var (
+	CollectorKind       = v1beta1.GroupVersion.WithKind(inject.KindCollector)
+	AllocatorKind       = v1alpha1.GroupVersion.WithKind("TargetAllocator")
+	BridgeKind          = v1alpha1.GroupVersion.WithKind("OpAMPBridge")
+	InstrumentationKind = v1alpha1.GroupVersion.WithKind(inject.KindInstrumentation)
+	PolicyKind          = policyv1alpha1.GroupVersion.WithKind("InjectionPolicy")
+)
+
+// Is reports whether an object is of a kind, in any version.
+func Is(object *unstructured.Unstructured, kind schema.GroupVersionKind) bool {
+	return object.GroupVersionKind().GroupKind() == kind.GroupKind()
+}
+
+// Operator stands in for an operator with some settings, in some cluster.
+type Operator struct {
+	Reader   client.Reader
+	Settings inject.Settings
+	Cluster  objects.Cluster
+	// Namespace is the operator's own. WatchNamespaces is empty if it watches all.
+	Namespace       string
+	WatchNamespaces []string
+	// Notes says where the preview may differ from what the operator does.
+	Notes []string
+
+	pods            *facts.Pods
+	clusterBindings *rbacv1.ClusterRoleBindingList
+}
+
+// Watches reports whether the operator acts in a namespace.
+func (o *Operator) Watches(namespace string) bool {
+	return namespace == "" || len(o.WatchNamespaces) == 0 || slices.Contains(o.WatchNamespaces, namespace)
+}
+
+// Outcome is what the operator makes of one of its resources.
+type Outcome struct {
+	// Checked is what validation says. Plan can have more errors: of what is missing beside the resource.
+	Checked finding.Report
+	Plan    objects.Plan
+}
+
+// Resource validates and builds an object that has its schema's defaults. For a kind that is not
+// ours, the outcome is empty.
+func (o *Operator) Resource(ctx context.Context, object *unstructured.Unstructured) (Outcome, error) {
+	switch {
+	case Is(object, CollectorKind):
+		return decoded(object, func(col *v1beta1.OpenTelemetryCollector) (Outcome, error) { return o.Collector(ctx, col) })
+	case Is(object, AllocatorKind):
+		return decoded(object, func(ta *v1alpha1.TargetAllocator) (Outcome, error) { return o.allocator(ctx, ta) })
+	case Is(object, BridgeKind):
+		return decoded(object, func(br *v1alpha1.OpAMPBridge) (Outcome, error) {
+			f := bridge.Facts{Settings: o.Settings.Build, Cluster: o.Cluster}
+			return Outcome{bridge.Validate(br, f), bridge.Build(br, f)}, nil
+		})
+	case Is(object, InstrumentationKind):
+		return decoded(object, func(inst *v1alpha1.Instrumentation) (Outcome, error) {
+			return onlyChecked(inject.Validate(inst, o.Settings)), nil
+		})
+	case Is(object, PolicyKind):
+		return decoded(object, func(p *policyv1alpha1.InjectionPolicy) (Outcome, error) {
+			return onlyChecked(inject.ValidatePolicy(p)), nil
+		})
+	default:
+		return Outcome{}, nil
+	}
+}
+
+func onlyChecked(report finding.Report) Outcome { return Outcome{report, objects.Plan{Report: report}} }
+
+func decoded[T any](object *unstructured.Unstructured, use func(*T) (Outcome, error)) (Outcome, error) {
+	typed := new(T)
+	if err := manifest.Decode(object.Object, typed); err != nil {
+		return onlyChecked(objects.Unreadable(err.Error())), nil
+	}
+	return use(typed)
+}
+
+// Collector validates and builds a collector.
+func (o *Operator) Collector(ctx context.Context, col *v1beta1.OpenTelemetryCollector) (Outcome, error) {
+	f, err := facts.Collector(ctx, o.Reader, col, o.Settings.Build, o.Cluster)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if f.Held, err = o.held(ctx, collector.Rights(col, f)); err != nil {
+		return Outcome{}, err
+	}
+	return Outcome{collector.Validate(col, f), collector.Build(col, f)}, nil
+}
+
+func (o *Operator) allocator(ctx context.Context, ta *v1alpha1.TargetAllocator) (Outcome, error) {
+	f, err := facts.Allocator(ctx, o.Reader, ta, o.Settings.Build, o.Cluster)
+	if err != nil {
+		return Outcome{}, err
+	}
+	held := map[string][]rbacv1.PolicyRule{}
+	for _, rights := range allocator.Rights(ta, f) {
+		if held[rights.Scope], err = o.held(ctx, rights); err != nil {
+			return Outcome{}, err
+		}
+	}
+	f.Held = held
+	return Outcome{allocator.Validate(ta, f), allocator.Build(ta, f)}, nil
+}
+
+// Unreadable reports whether a read failed only because the thing is not there, or not for this user.
+func Unreadable(err error) bool { return apierrors.IsNotFound(err) || apierrors.IsForbidden(err) }
+
+func controllerRef(object *unstructured.Unstructured) metav1.OwnerReference {
+	return *metav1.NewControllerRef(object, object.GroupVersionKind())
+}

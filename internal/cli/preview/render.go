@@ -1,0 +1,231 @@
+package preview
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
+	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/restart"
+)
+
+// Rendered is an object that comes of an item.
+type Rendered struct {
+	Object *unstructured.Unstructured
+	// Comments say what it is for and what shaped it.
+	Comments []string
+	// Manual is true for a role or binding that an administrator has to apply.
+	Manual bool
+}
+
+// Validate returns every problem of the input, sorted. What an item only refers to may be in the
+// cluster, so its absence is no problem here.
+func (o *Operator) Validate(ctx context.Context, in *Input) ([]manifest.Problem, error) {
+	_, problems, err := (&pass{Operator: o, in: in}).run(ctx)
+	return problems, err
+}
+
+// Render returns the objects that the input's resources get and the pods that its workloads get,
+// and its problems. An item with an error gives no objects.
+func (o *Operator) Render(ctx context.Context, in *Input) ([]Rendered, []manifest.Problem, error) {
+	return (&pass{Operator: o, in: in, rendering: true}).run(ctx)
+}
+
+type pass struct {
+	*Operator
+
+	in        *Input
+	rendering bool
+}
+
+func (p *pass) run(ctx context.Context) ([]Rendered, []manifest.Problem, error) {
+	var all []Rendered
+	problems := slices.Clone(p.in.Problems)
+	for _, item := range p.in.Items {
+		step := p.resource
+		if _, ok := AsWorkload(item.Object); ok {
+			step = p.workload
+		}
+		rendered, report, err := step(ctx, item.Object)
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", item.Position(), err)
+		}
+		report.Errors = slices.DeleteFunc(slices.Clone(report.Errors), item.followsFromSchema)
+		problems = append(problems, item.Problems(report)...)
+		if !item.Broken {
+			all = append(all, rendered...)
+		}
+	}
+	slices.SortStableFunc(problems, manifest.Problem.Compare)
+	return all, problems, nil
+}
+
+// followsFromSchema reports whether an error only repeats one of the schema's, or comes of a value
+// that was taken out for it.
+func (i *Item) followsFromSchema(f finding.Finding) bool {
+	return slices.ContainsFunc(i.Refused, func(refused finding.Finding) bool {
+		rest, below := strings.CutPrefix(f.Field, refused.Field)
+		return f.Field == "spec" || below && (rest == "" || rest[0] == '.' || rest[0] == '[')
+	})
+}
+
+func title(object *unstructured.Unstructured) string {
+	return fmt.Sprintf("%s %s/%s", object.GetKind(), object.GetNamespace(), object.GetName())
+}
+
+func (p *pass) resource(ctx context.Context, object *unstructured.Unstructured) ([]Rendered, finding.Report, error) {
+	outcome, err := p.Resource(ctx, object)
+	if err != nil || !p.rendering {
+		return nil, outcome.Checked, err
+	}
+	plan := outcome.Plan
+	plan.Warnings = append(plan.Warnings, plan.Waiting...)
+	if state, _, _ := unstructured.NestedString(object.Object, "spec", "managementState"); state == "unmanaged" {
+		plan.Warnf("spec.managementState", "is unmanaged, so the operator makes no objects")
+		return nil, plan.Report, nil
+	}
+	if !p.Watches(object.GetNamespace()) {
+		plan.Warnf("metadata.namespace", "is not watched, so the operator makes no objects: add it to the operator's namespaces")
+		return nil, plan.Report, nil
+	}
+	var all []Rendered
+	for i, built := range slices.Concat(plan.Objects, plan.Manual) {
+		r := Rendered{Comments: []string{"For " + title(object)}, Manual: i >= len(plan.Objects)}
+		if r.Object, err = asManifest(built); err != nil {
+			return nil, plan.Report, err
+		}
+		if r.Manual {
+			r.Comments = append(r.Comments, "The operator does not grant this: an administrator has to apply it.")
+		} else if r.Object.GetKind() == "ConfigMap" {
+			r.Comments = append(r.Comments, plan.Migrations...)
+		}
+		children, err := p.embedded(ctx, object, r.Object, &plan.Report)
+		if err != nil {
+			return nil, plan.Report, err
+		}
+		all = append(append(all, r), children...)
+	}
+	return all, plan.Report, nil
+}
+
+// embedded renders a collector's generated TargetAllocator in turn.
+func (p *pass) embedded(ctx context.Context, owner, child *unstructured.Unstructured, report *finding.Report) ([]Rendered, error) {
+	if !Is(child, AllocatorKind) {
+		return nil, nil
+	}
+	stored := child.DeepCopy()
+	p.in.schemas.Admit(stored)
+	stored.SetOwnerReferences([]metav1.OwnerReference{controllerRef(owner)})
+	rendered, found, err := p.resource(ctx, stored)
+	report.Errors, report.Warnings = addEmbedded(report.Errors, found.Errors), addEmbedded(report.Warnings, found.Warnings)
+	return rendered, err
+}
+
+// addEmbedded adds an embedded allocator's findings under the names that its fields have in the collector.
+func addEmbedded(own, embedded []finding.Finding) []finding.Finding {
+	for _, f := range embedded {
+		if slices.ContainsFunc(own, func(known finding.Finding) bool { return known.Message == f.Message }) {
+			continue
+		}
+		if rest, ok := strings.CutPrefix(f.Field, "spec"); ok && !strings.HasPrefix(rest, ".config") {
+			f.Field = "spec.targetAllocator" + rest
+		}
+		own = append(own, f)
+	}
+	return own
+}
+
+func asManifest(built objects.Object) (*unstructured.Unstructured, error) {
+	object := &unstructured.Unstructured{}
+	if err := manifest.Decode(built, &object.Object); err != nil {
+		return nil, fmt.Errorf("convert %s: %w", built.GetName(), err)
+	}
+	delete(object.Object, "status")
+	return object, nil
+}
+
+// elsewhere lists the reasons that an object outside the files can remove.
+var elsewhere = []inject.Reason{inject.ReasonInstrumentationNotFound, inject.ReasonCollectorNotFound, inject.ReasonTLSObjectMissing}
+
+func (p *pass) workload(ctx context.Context, object *unstructured.Unstructured) ([]Rendered, finding.Report, error) {
+	w, _ := AsWorkload(object)
+	injection, err := p.Inject(ctx, w)
+	if errors.As(err, &InvalidPodError{}) {
+		return nil, w.Invalid(err), nil
+	} else if err != nil {
+		return nil, finding.Report{}, err
+	}
+	var report finding.Report
+	field := w.Field("metadata.annotations")
+	if advice := w.Misplaced(injection.Before.Annotations); advice != "" {
+		report.Warnf("metadata.annotations", "%s", strings.TrimPrefix(advice, "metadata.annotations "))
+	}
+	r := Rendered{Object: injection.Object, Comments: []string{"For " + title(object)}}
+	for _, d := range injection.Decisions {
+		r.Comments = append(r.Comments, describe(d))
+		for _, problem := range d.Problems {
+			if p.rendering || !slices.Contains(elsewhere, problem.Reason) {
+				report.Warnf(field, "%s: %s: %s", problem.Reason, d.Language, problem.Message)
+			}
+		}
+	}
+	if injection.State == "" {
+		return nil, report, nil
+	}
+	return []Rendered{r}, report, nil
+}
+
+// Misplaced says what to do about inject annotations that the workload has and its pods do not.
+func (w Workload) Misplaced(podAnnotations map[string]string) string {
+	misplaced := restart.Misplaced(w.Object.GetAnnotations(), podAnnotations)
+	if len(misplaced) == 0 {
+		return ""
+	}
+	return restart.MisplacedAdvice(misplaced, w.Field("metadata.annotations"))
+}
+
+// Invalid turns an InvalidPodError into findings. It names the usual cause, an annotation's bare true,
+// and otherwise gives the decoder's words.
+func (w Workload) Invalid(err error) (report finding.Report) {
+	pod, _ := w.pod()
+	for _, part := range []string{"annotations", "labels"} {
+		values, _, _ := unstructured.NestedMap(pod.Object, "metadata", part)
+		for _, key := range slices.Sorted(maps.Keys(values)) {
+			if _, isText := values[key].(string); !isText {
+				report.Errorf(w.Field("metadata."+part+"."+key), "is not a string: put it in quotes")
+			}
+		}
+	}
+	switch wrongType, ok := errors.AsType[*json.UnmarshalTypeError](err); {
+	case len(report.Errors) > 0:
+	case ok && wrongType.Type.Kind() == reflect.String:
+		report.Errorf(w.Field(wrongType.Field), "is not a string: put it in quotes")
+	case ok:
+		report.Errorf(w.Field(wrongType.Field), "cannot be of type %s: remove its quotes, or check its form and indentation", wrongType.Value)
+	default:
+		report.Errorf(w.Field("spec"), "is not a valid pod: %v", err)
+	}
+	return report
+}
+
+func describe(d inject.Decision) string {
+	line := fmt.Sprintf("%s: skipped", d.Language)
+	if len(d.Containers) > 0 {
+		line = strings.TrimSpace(fmt.Sprintf("%s: from %s %s", d.Language, d.Kind, d.Source))
+	}
+	if d.Policy != "" {
+		line += ", asked for by InjectionPolicy " + d.Policy
+	}
+	return line
+}

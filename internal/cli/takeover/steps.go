@@ -1,0 +1,154 @@
+package takeover
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/otelkeeper/otelkeeper/internal/cluster/upstream"
+)
+
+// planSteps orders the steps so that the cluster accepts every write after each of them. Upstream
+// stops only once nothing calls it, and we start only once it has stopped.
+func (t *takeover) planSteps(ctx context.Context) error {
+	missing, deployment, err := t.missingObjects(ctx)
+	if err != nil {
+		return err
+	}
+	t.planReleases()
+	t.planPreparation(missing)
+	t.planWebhooks()
+	if err := t.planCRDs(); err != nil {
+		return err
+	}
+	if err := t.planStop(ctx); err != nil {
+		return err
+	}
+	t.planFinalizers()
+	t.planStart(deployment)
+	if len(t.plan.Steps) > 0 {
+		backup := Step{Name: "backup", Description: "Save all that is changed, and every resource, in " + t.Backup, run: t.backUp}
+		t.plan.Steps = slices.Insert(t.plan.Steps, 0, backup)
+	}
+	t.planWait()
+	if t.theirs != nil && releaseOf(t.theirs).Name == "" {
+		t.afterwardsf("Remove upstream with 'kubectl delete deployment %s --namespace %s'. Never delete its whole manifest: that deletes the CRDs, and every collector",
+			t.theirs.Name, t.theirs.Namespace)
+	}
+	return nil
+}
+
+func (t *takeover) planWebhooks() {
+	if len(t.configurations) == 0 {
+		return
+	}
+	t.step("webhooks", func(ctx context.Context) error {
+		for _, configuration := range t.configurations {
+			if err := t.client.Delete(ctx, configuration.Object); client.IgnoreNotFound(err) != nil {
+				return fmt.Errorf("delete webhook configuration %s: %w", configuration.Object.GetName(), err)
+			}
+		}
+		return nil
+	}, "Delete upstream's webhook configurations, which would refuse every resource once it has stopped")
+}
+
+func (t *takeover) planStop(ctx context.Context) error {
+	if t.theirs == nil {
+		return nil
+	}
+	running, err := t.upstreamPods(ctx)
+	if err != nil {
+		return err
+	}
+	leaders, err := upstream.Leaders(ctx, t.client, time.Now())
+	if err != nil {
+		return err
+	}
+	if *t.theirs.Spec.Replicas > 0 || running > 0 || slices.Contains(leaders, t.theirs.Namespace) {
+		t.step("stop", t.stop, "Scale Deployment %s to zero, and wait for its pods to end", client.ObjectKeyFromObject(t.theirs))
+	}
+	return nil
+}
+
+func (t *takeover) stop(ctx context.Context) error {
+	if err := t.client.Patch(ctx, t.theirs, client.RawPatch(client.Merge.Type(), []byte(`{"spec":{"replicas":0}}`))); err != nil {
+		return fmt.Errorf("scale Deployment %s: %w", t.theirs.Name, err)
+	}
+	err := t.await(ctx, func() error {
+		running, err := t.upstreamPods(ctx)
+		if err == nil && running > 0 {
+			return fmt.Errorf("upstream still has pods (%d) in namespace %s", running, t.theirs.Namespace)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	// A leader that was killed holds its lease for minutes, and we would pause for as long.
+	lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: t.theirs.Namespace, Name: upstream.LeaseName}}
+	return client.IgnoreNotFound(t.client.Delete(ctx, lease))
+}
+
+// upstreamPods counts those that run or may yet.
+func (t *takeover) upstreamPods(ctx context.Context) (int, error) {
+	selector, err := metav1.LabelSelectorAsSelector(t.theirs.Spec.Selector)
+	if err != nil {
+		return 0, err
+	}
+	var pods corev1.PodList
+	if err := t.client.List(ctx, &pods, client.InNamespace(t.theirs.Namespace), client.MatchingLabelsSelector{Selector: selector}); err != nil {
+		return 0, fmt.Errorf("list upstream's pods: %w", err)
+	}
+	return len(slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool {
+		return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+	})), nil
+}
+
+// await polls until check passes, and returns its last error at the timeout.
+func (t *takeover) await(ctx context.Context, check func() error) error {
+	timeout := time.After(t.Timeout)
+	for {
+		err := check()
+		if err == nil {
+			return nil
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-timeout:
+			return fmt.Errorf("after %s, %w", t.Timeout, err)
+		case <-time.After(250 * time.Millisecond):
+		}
+	}
+}
+
+// update writes change over the newest state of object.
+func (t *takeover) update(ctx context.Context, object client.Object, change func()) error {
+	err := retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+		if err := t.client.Get(ctx, client.ObjectKeyFromObject(object), object); err != nil {
+			return err
+		}
+		change()
+		return t.client.Update(ctx, object)
+	})
+	if err != nil {
+		return fmt.Errorf("update %s: %w", object.GetName(), err)
+	}
+	return nil
+}
+
+func annotate(object metav1.Object, key, value string) {
+	annotations := object.GetAnnotations()
+	if annotations == nil {
+		annotations = map[string]string{}
+	}
+	annotations[key] = value
+	object.SetAnnotations(annotations)
+}

@@ -1,0 +1,152 @@
+package facts
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	policyv1alpha1 "github.com/otelkeeper/otelkeeper/api/policy/v1alpha1"
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+)
+
+const (
+	// readTimeout bounds each of an admission's rounds of reads, so that a slow one leaves time
+	// for the next.
+	readTimeout = 1500 * time.Millisecond
+	// memoSize bounds each of the small caches.
+	memoSize = 512
+)
+
+// Pods gathers the facts that shape pods. It is safe for concurrent use, and must not be copied.
+type Pods struct {
+	// Cached serves namespaces as metadata, Instrumentations and collectors.
+	Cached client.Reader
+	// Live serves everything else, and what Cached does not have yet.
+	Live     client.Reader
+	Settings inject.Settings
+	Cluster  func() objects.Cluster
+	// Policies returns the current policies. If it is nil they are listed through Live.
+	Policies func() *inject.Policies
+	// ImageVolumes says whether the API server keeps image volumes. If it is nil, the defaults of
+	// the cluster's version are assumed.
+	ImageVolumes func(context.Context) (bool, error)
+
+	once           sync.Once
+	sources, reads *cache.LRUExpireCache
+}
+
+func (p *Pods) init() {
+	p.once.Do(func() { p.sources, p.reads = cache.NewLRUExpireCache(memoSize), cache.NewLRUExpireCache(memoSize) })
+}
+
+// remember returns what load last returned for key, if that was less than ttl ago. Errors are not kept.
+func remember[T any](memo *cache.LRUExpireCache, key any, ttl time.Duration, load func() (T, error)) (T, error) {
+	if kept, ok := memo.Get(key); ok {
+		if value, ok := kept.(T); ok {
+			return value, nil
+		}
+	}
+	value, err := load()
+	if err == nil {
+		memo.Add(key, value, ttl)
+	}
+	return value, err
+}
+
+func metadataOf(kind schema.GroupVersionKind) *metav1.PartialObjectMetadata {
+	object := &metav1.PartialObjectMetadata{}
+	object.SetGroupVersionKind(kind)
+	return object
+}
+
+// Request says what a pod asks for. If the namespace or the policies cannot be read, it returns
+// what is known without them together with the error.
+func (p *Pods) Request(ctx context.Context, pod metav1.Object) (inject.Request, error) {
+	key := client.ObjectKey{Name: pod.GetNamespace()}
+	namespace := metadataOf(corev1.SchemeGroupVersion.WithKind("Namespace"))
+	err := p.Cached.Get(ctx, key, namespace, client.UnsafeDisableDeepCopy)
+	if err != nil {
+		live, cancel := context.WithTimeout(ctx, readTimeout)
+		defer cancel()
+		err = client.IgnoreNotFound(p.Live.Get(live, key, namespace))
+		namespace.Name = key.Name
+	}
+	policies, policyErr := p.policies(ctx)
+	request := inject.Resolve(pod, namespace, policies, p.Settings)
+	if err != nil {
+		return request, fmt.Errorf("read namespace %s: %w", key.Name, err)
+	}
+	return request, policyErr
+}
+
+func (p *Pods) policies(ctx context.Context) (*inject.Policies, error) {
+	if p.Policies != nil {
+		return p.Policies(), nil
+	}
+	var list policyv1alpha1.InjectionPolicyList
+	if err := p.Live.List(ctx, &list); err != nil && !kindIsMissing(err) {
+		return nil, fmt.Errorf("list InjectionPolicies: %w", err)
+	}
+	all := make([]*policyv1alpha1.InjectionPolicy, len(list.Items))
+	for i := range list.Items {
+		all[i] = &list.Items[i]
+	}
+	return inject.NewPolicies(all, ""), nil
+}
+
+func kindIsMissing(err error) bool { return meta.IsNoMatchError(err) || apierrors.IsNotFound(err) }
+
+// Select says, from a pod's metadata, what it would get if it were created now. It trusts the cache.
+func (p *Pods) Select(ctx context.Context, pod metav1.Object) (inject.Selection, error) {
+	request, err := p.Request(ctx, pod)
+	if err != nil {
+		return inject.Selection{}, err
+	}
+	// A pod that mounted its certificates is not made stale by their loss.
+	annotations := pod.GetAnnotations()
+	checkTLS := annotations[inject.AnnotationHash] == "" ||
+		slices.Contains(inject.Reasons(annotations[inject.AnnotationReason]), inject.ReasonTLSObjectMissing)
+	s := &selector{Pods: p, namespace: pod.GetNamespace(), checkTLS: checkTLS}
+	selection := s.choose(ctx, request)
+	return selection, s.err
+}
+
+// Gather returns everything that inject.Inject needs for a pod. What cannot be read becomes a problem.
+func (p *Pods) Gather(ctx context.Context, pod *corev1.Pod) inject.Facts {
+	request, err := p.Request(ctx, pod)
+	if err != nil {
+		for i := range request.Asks {
+			request.Asks[i].Problem = inject.NewProblem(inject.ReasonLookupFailed, "%v", err)
+		}
+	}
+	s := &selector{Pods: p, namespace: pod.Namespace, checkTLS: true, confirm: true}
+	selecting, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	f := inject.Facts{Selection: s.choose(selecting, request), Cluster: p.Cluster()}
+	if !slices.ContainsFunc(f.Choices, func(c inject.Choice) bool { return c.Problem == nil }) {
+		return f
+	}
+
+	describing, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	var reading sync.WaitGroup
+	if sources := inject.EnvSources(pod, f.Selection); len(sources) > 0 {
+		reading.Go(func() { f.EnvKeys = p.envKeys(describing, pod.Namespace, sources) })
+	}
+	if f.Owners, err = p.Owners(describing, pod); err != nil {
+		f.OwnerProblem = inject.NewProblem(inject.ReasonOwnerUnknown, "the workload's name may be missing from the attributes: %v", err)
+	}
+	reading.Wait()
+	return f
+}

@@ -1,0 +1,174 @@
+// Package selfcheck tests the pod webhook the way that pods meet it: through the API server. The
+// webhook fails open, so nothing else shows that a firewall or a wrong CA has stopped injection.
+package selfcheck
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+)
+
+const (
+	passingInterval = 30 * time.Second
+	failingInterval = 3 * time.Second
+	// freshFor is how old a result may be for a restart to begin on it.
+	freshFor = 2 * time.Second
+	// grace is how long checks fail before that is reported. At a first start they do, until the CA
+	// is published and the Service has its endpoint.
+	grace = 20 * time.Second
+	// timeout is above the API server's longest wait for a webhook.
+	timeout = 40 * time.Second
+)
+
+// Options are what a Checker works with.
+type Options struct {
+	// Client creates the dry-run pod and reads what explains a failure. It has no cache.
+	Client client.Client
+	// Namespace and PodName are the operator's own; PodName is empty outside a cluster.
+	Namespace, PodName string
+	// Configuration and Service name the MutatingWebhookConfiguration and the webhook's Service.
+	Configuration, Service string
+	// Fingerprint is that of this replica's injection settings.
+	Fingerprint string
+	// Off returns true while the operator does not mean to inject, so a failure is no news.
+	Off      func() bool
+	Recorder events.EventRecorder
+	Log      logr.Logger
+}
+
+// Result is the outcome of the latest check.
+type Result struct {
+	// Passed is true if the API server reached the webhook.
+	Passed bool
+	// Mixed is true if replicas with other settings than this one's may answer.
+	Mixed bool
+	// Problem says what to check. It is set once checks have failed for some time.
+	Problem string
+	// Since is when Passed took its value; zero while nothing is known.
+	Since time.Time
+}
+
+// Checker checks the webhook periodically, and on demand.
+type Checker struct {
+	options Options
+
+	// checking lets one check run at a time, and guards checked.
+	checking sync.Mutex
+	checked  time.Time
+
+	mu     sync.Mutex
+	result Result
+}
+
+// New returns a Checker that has not checked yet.
+func New(options Options) *Checker { return &Checker{options: options} }
+
+// Run checks until ctx ends.
+func (c *Checker) Run(ctx context.Context) {
+	for {
+		interval := failingInterval
+		if result := c.Fresh(ctx); result.Passed && !result.Mixed || result.Problem != "" && time.Since(result.Since) > 10*time.Minute {
+			interval = passingInterval
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(interval):
+		}
+	}
+}
+
+// Last returns the latest result.
+func (c *Checker) Last() Result {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.result
+}
+
+// Fresh returns a result from the last moments, checking if there is none.
+func (c *Checker) Fresh(ctx context.Context) Result {
+	c.checking.Lock()
+	defer c.checking.Unlock()
+	before := c.Last()
+	if time.Since(c.checked) < freshFor {
+		return before
+	}
+	result := c.check(ctx, before)
+	if ctx.Err() != nil {
+		return Result{}
+	}
+	c.checked = time.Now()
+	c.mu.Lock()
+	c.result = result
+	c.mu.Unlock()
+	c.report(ctx, before, result)
+	return result
+}
+
+func (c *Checker) check(ctx context.Context, before Result) Result {
+	start := time.Now()
+	var result Result
+	if c.options.Off() {
+		return result
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	pod := inject.ProbePod(c.options.Namespace)
+	err := c.options.Client.Create(ctx, pod, client.DryRunAll)
+	took := time.Since(start)
+	if err != nil && (!errors.As(err, new(*apierrors.StatusError)) || apierrors.IsTooManyRequests(err) || apierrors.IsServiceUnavailable(err)) {
+		// An API server that is away or busy says nothing about the webhook.
+		return result
+	}
+	result.Passed, result.Since = err == nil && inject.ProbeAnswer(pod) != "", start
+	if result.Passed == before.Passed && !before.Since.IsZero() {
+		result.Since = before.Since
+	}
+	switch {
+	case result.Passed:
+		result.Mixed = inject.ProbeAnswer(pod) != c.options.Fingerprint || c.rollingOut(ctx)
+	case time.Since(result.Since) < grace:
+	case err != nil:
+		result.Problem = refusal(c.options.Namespace, err)
+	default:
+		result.Problem = "The API server does not reach the pod webhook, so new pods are not injected. " + c.Diagnose(ctx, took)
+	}
+	return result
+}
+
+func (c *Checker) report(ctx context.Context, before, after Result) {
+	eventType, reason, message := corev1.EventTypeWarning, "WebhookUnreachable", after.Problem
+	switch {
+	case after.Problem != "" && after.Problem != before.Problem:
+		c.options.Log.Error(errors.New(after.Problem), "The webhook check fails")
+	case after.Passed && before.Problem != "":
+		eventType, reason = corev1.EventTypeNormal, "WebhookReachable"
+		message = fmt.Sprintf("The API server reaches the pod webhook again, after %s.", after.Since.Sub(before.Since).Round(time.Second))
+		c.options.Log.Info(message)
+	default:
+		return
+	}
+	c.options.Recorder.Eventf(c.service(ctx), nil, eventType, reason, "CheckWebhook", "%.1000s", message)
+}
+
+// service names the webhook's Service, with its UID if it exists, which kubectl describe goes by.
+func (c *Checker) service(ctx context.Context) *corev1.ObjectReference {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	reference := &corev1.ObjectReference{APIVersion: "v1", Kind: "Service", Namespace: c.options.Namespace, Name: c.options.Service}
+	var service corev1.Service
+	if c.options.Client.Get(ctx, client.ObjectKey{Namespace: reference.Namespace, Name: reference.Name}, &service) == nil {
+		reference.UID, reference.ResourceVersion = service.UID, service.ResourceVersion
+	}
+	return reference
+}

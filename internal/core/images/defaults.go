@@ -1,0 +1,37 @@
+// Package images lists the images that run when a resource names none.
+package images
+
+import "github.com/otelkeeper/otelkeeper/internal/core/version"
+
+// CollectorVersion is the release of the default collector image.
+const CollectorVersion = "0.158.0"
+
+// Registry is where the images of `make dist` are named. Nothing is published there.
+const Registry = "otelkeeper.dev"
+
+const (
+	otel   = "ghcr.io/open-telemetry/"
+	agents = otel + "opentelemetry-operator/autoinstrumentation-"
+)
+
+// Set holds an image for each thing that the operator runs.
+type Set struct {
+	Collector, Allocator, Bridge                         string
+	Java, NodeJS, Python, DotNet, Go, ApacheHTTPD, Nginx string
+}
+
+// Defaults returns the compiled-in images.
+func Defaults() Set {
+	return Set{
+		Collector:   otel + "opentelemetry-collector-releases/opentelemetry-collector:" + CollectorVersion,
+		Allocator:   Registry + "/otelkeeper-allocator:" + version.Version,
+		Bridge:      Registry + "/otelkeeper-bridge:" + version.Version,
+		Java:        agents + "java:2.30.0",
+		NodeJS:      agents + "nodejs:0.78.0",
+		Python:      agents + "python:0.64b0",
+		DotNet:      agents + "dotnet:1.16.0",
+		Go:          otel + "opentelemetry-go-instrumentation/autoinstrumentation-go:v0.24.0",
+		ApacheHTTPD: agents + "apache-httpd:1.0.4",
+		Nginx:       agents + "apache-httpd:1.0.4",
+	}
+}

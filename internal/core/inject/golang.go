@@ -1,0 +1,74 @@
+package inject
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
+	"github.com/otelkeeper/otelkeeper/internal/core/images"
+)
+
+const (
+	goExecutableKey = prefix + "otel-go-auto-target-exe"
+	goExecutableVar = "OTEL_GO_AUTO_TARGET_EXE"
+	kernelDebugPath = "/sys/kernel/debug"
+)
+
+var golang = language{
+	name: Go, field: "go", resourcesField: "resourceRequirements",
+	containersKey: prefix + "go-container-names",
+	cpu:           "50m", memory: "64Mi",
+	defaultImage: func(s images.Set) string { return s.Go },
+	section: func(s *v1alpha1.InstrumentationSpec) section {
+		sec := runtimeSection(s.Go.Runtime)
+		sec.SecurityContext = s.Go.SecurityContext
+		return sec
+	},
+	inject: injectGo,
+}
+
+// injectGo adds the eBPF agent, which watches the application from a container of its own.
+func injectGo(j *job) {
+	if problem := j.goRefusal(); problem != nil {
+		j.report(problem)
+		return
+	}
+	app, sec := j.targets[0], &j.Source.section
+	volume := j.freeVolumeName("kernel-debug")
+	j.volumes = append(j.volumes, corev1.Volume{Name: volume, VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: kernelDebugPath}}})
+	agent := j.newTarget(&corev1.Container{
+		Name: agentName, Image: sec.Image, ImagePullPolicy: j.Source.common.PullPolicy, Resources: j.resources(sec.Resources),
+		SecurityContext: j.withUser(cmp.Or(sec.SecurityContext, &corev1.SecurityContext{Privileged: new(true), RunAsUser: new(int64(0))}), nonRootUser),
+		VolumeMounts:    []corev1.VolumeMount{{Name: volume, MountPath: kernelDebugPath}},
+	}, added)
+	if executable := j.pod.Annotations[goExecutableKey]; executable != "" {
+		agent.env.add(literal(goExecutableVar, asText(executable)))
+	}
+	// The agent reports for the application, so it takes over how that describes itself.
+	agent.env.carry(app.env, serviceNameVar, serviceNameVar)
+	agent.env.carry(app.env, attributesVar, attributesVar)
+	j.mountTLS(agent)
+	j.configure(agent, app.Container, runtimeEnv{})
+	j.containers = append(j.containers, agent)
+	// Sharing the host's processes already shows the application's, and excludes the other setting.
+	j.shareProcesses = !j.pod.Spec.HostPID
+	j.done = []string{app.Name}
+}
+
+func (j *job) goRefusal() *Problem {
+	namesExecutable := func(v corev1.EnvVar) bool { return v.Name == goExecutableVar }
+	shares := j.pod.Spec.ShareProcessNamespace
+	switch {
+	case len(j.targets) > 1:
+		return NewProblem(ReasonContainersRequired, "the agent watches one container: name just one in annotation %sgo-container-names", prefix)
+	case j.isInit(j.targets[0]):
+		return NewProblem(ReasonPodConflict, "%s is an init container: name a regular one", j.targets[0].Name)
+	case shares != nil && !*shares && !j.pod.Spec.HostPID:
+		return NewProblem(ReasonPodConflict, "the agent must see the application's process: remove shareProcessNamespace: false")
+	case j.pod.Annotations[goExecutableKey] == "" && !slices.ContainsFunc(slices.Concat(j.Source.section.Env, j.Source.common.Env), namesExecutable):
+		return NewProblem(ReasonExecutableRequired, "give the path of the program in annotation %s", goExecutableKey)
+	}
+	return nil
+}

@@ -1,0 +1,209 @@
+package inject
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"flag"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
+	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+)
+
+func TestMain(m *testing.M) {
+	// The command line may still ask for another seed or more checks.
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "300"), flag.Set("rapid.nofailfile", "true")); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+// fataler is a test of either the testing or the rapid package.
+type fataler interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+func must(t fataler, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+}
+
+// parse reads YAML in which "~/" stands for the prefix of the instrumentation annotations.
+func parse[T any](t fataler, text string) *T {
+	t.Helper()
+	object := new(T)
+	must(t, yaml.UnmarshalStrict([]byte(strings.ReplaceAll(text, "~/", prefix)), object))
+	return object
+}
+
+// envObjects holds the data of ConfigMaps and Secrets.
+type envObjects map[EnvSource]map[string]string
+
+// world is a pod and what it meets, each as YAML. One resource of each kind answers every ask.
+type world struct {
+	// annotations are the pod's, in flow style with no braces. Its spec has one container, app, by default.
+	annotations, labels, spec string
+	namespace                 string
+	// instrumentation and collector are specs.
+	instrumentation, collector string
+	owners                     string
+	objects                    envObjects
+	minor                      int
+	settings                   func(*Settings)
+	policies                   *Policies
+}
+
+const sidecarSpec = `
+mode: sidecar
+config:
+  receivers: {otlp: {protocols: {grpc: {}}}}
+  exporters: {debug: {}}
+  service: {pipelines: {traces: {receivers: [otlp], exporters: [debug]}}}
+`
+
+func (w world) pod(t fataler) *corev1.Pod {
+	t.Helper()
+	pod := &corev1.Pod{
+		ObjectMeta: *parse[metav1.ObjectMeta](t, "{name: shop, namespace: retail, annotations: {"+w.annotations+"}, labels: {"+w.labels+"}}"),
+		Spec:       *parse[corev1.PodSpec](t, w.spec),
+	}
+	if len(pod.Spec.Containers) == 0 {
+		pod.Spec.Containers = []corev1.Container{{Name: "app", Image: "shop:1"}}
+	}
+	return pod
+}
+
+func (w world) facts(t fataler, pod *corev1.Pod) Facts {
+	t.Helper()
+	settings, cluster := DefaultSettings(), objects.Cluster{Minor: cmp.Or(w.minor, 34)}
+	settings.Disabled = nil
+	if w.settings != nil {
+		w.settings(&settings)
+	}
+	namespace := parse[metav1.ObjectMeta](t, w.namespace)
+	namespace.Name = pod.Namespace
+	meta := metav1.ObjectMeta{Namespace: pod.Namespace, Name: "default"}
+	request := Resolve(pod, namespace, w.policies, settings)
+	choices := make([]Choice, len(request.Asks))
+	for i, ask := range request.Asks {
+		switch choices[i].Ask = ask; {
+		case ask.Problem != nil:
+		case ask.Language == Sidecar:
+			col := &v1beta1.OpenTelemetryCollector{ObjectMeta: meta, Spec: *parse[v1beta1.CollectorSpec](t, sidecarSpec+w.collector)}
+			choices[i].Source = FromCollector(col, settings, cluster)
+		default:
+			inst := &v1alpha1.Instrumentation{ObjectMeta: meta, Spec: *parse[v1alpha1.InstrumentationSpec](t, w.instrumentation)}
+			choices[i].Source = FromInstrumentation(inst, ask.Language, settings, cluster)
+		}
+	}
+	f := Facts{Selection: NewSelection(request, choices, settings), Cluster: cluster, EnvKeys: map[EnvSource]EnvKeys{}}
+	f.Owners = *parse[[]metav1.OwnerReference](t, w.owners)
+	for _, source := range EnvSources(pod, f.Selection) {
+		if data, ok := w.objects[source]; ok {
+			f.EnvKeys[source] = EnvKeys{}
+			for key, value := range data {
+				f.EnvKeys[source][key] = NamesService(value)
+			}
+		}
+	}
+	return f
+}
+
+func (w world) inject(t fataler) (*corev1.Pod, Result) {
+	t.Helper()
+	return w.injectInto(t, w.pod(t))
+}
+
+func (w world) injectInto(t fataler, pod *corev1.Pod) (*corev1.Pod, Result) {
+	t.Helper()
+	before, err := json.Marshal(pod)
+	must(t, err)
+	result := Inject(pod, w.facts(t, pod))
+	if after, _ := json.Marshal(pod); !slices.Equal(before, after) {
+		t.Fatalf("Inject changed its argument to %s", after)
+	}
+	patched, err := result.Apply(before)
+	must(t, err)
+	injected := &corev1.Pod{}
+	must(t, json.Unmarshal(patched, injected))
+	return injected, result
+}
+
+// resolveEnv does what the kubelet does. A field of the pod has its own path for a value.
+func resolveEnv(t fataler, c *corev1.Container, present envObjects) map[string]string {
+	t.Helper()
+	values := map[string]string{}
+	for _, from := range c.EnvFrom {
+		source, _ := SourceOf(from)
+		for key, value := range present[source] {
+			values[from.Prefix+key] = value
+		}
+	}
+	for _, v := range c.Env {
+		source, key, keyed := keySource(v.ValueFrom)
+		value, found := present[source][key]
+		switch {
+		case v.ValueFrom == nil:
+			values[v.Name] = expand(v.Value, values)
+		case v.Value != "":
+			t.Fatalf("%s has both value and valueFrom", v.Name)
+		case !keyed:
+			values[v.Name] = v.ValueFrom.FieldRef.FieldPath
+		case found:
+			values[v.Name] = value
+		case !mayBeMissing(v.ValueFrom):
+			t.Fatalf("the container cannot start without key %s of %v", key, source)
+		}
+	}
+	return values
+}
+
+func expand(text string, values map[string]string) string {
+	var out strings.Builder
+	for text != "" {
+		name, rest, closed := strings.Cut(strings.TrimPrefix(text, "$("), ")")
+		switch value, defined := values[name]; {
+		case strings.HasPrefix(text, "$$"):
+			out.WriteByte('$')
+			text = text[2:]
+		case !strings.HasPrefix(text, "$(") || !closed:
+			out.WriteByte(text[0])
+			text = text[1:]
+		case defined:
+			out.WriteString(value)
+			text = rest
+		default:
+			out.WriteString(reference(name))
+			text = rest
+		}
+	}
+	return out.String()
+}
+
+// readAttributes does what an SDK does, and fails on what a strict one refuses.
+func readAttributes(t fataler, text string) map[string]string {
+	t.Helper()
+	read := map[string]string{}
+	for pair := range strings.SplitSeq(text, ",") {
+		key, encoded, ok := strings.Cut(pair, "=")
+		value, err := url.PathUnescape(encoded)
+		if !ok || err != nil {
+			t.Fatalf("an SDK cannot read %q in %q", pair, text)
+		}
+		read[key] = value
+	}
+	return read
+}

@@ -1,0 +1,70 @@
+package inject
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
+	"github.com/otelkeeper/otelkeeper/internal/core/images"
+)
+
+var java = language{
+	name: Java, field: "java", resourcesField: "resources",
+	containersKey: prefix + "java-container-names",
+	cpu:           "50m", memory: "64Mi", barrier: "2.0.0", mountable: true,
+	defaultImage: func(s images.Set) string { return s.Java },
+	section: func(s *v1alpha1.InstrumentationSpec) section {
+		return section{Agent: s.Java.Agent, Resources: s.Java.Resources, Extensions: s.Java.Extensions}
+	},
+	inject: injectJava,
+}
+
+func injectJava(j *job) {
+	j.targets = slices.DeleteFunc(j.targets, func(t *target) bool { return !j.attachJava(t) })
+	if len(j.targets) == 0 {
+		return
+	}
+	shared := mountPath(Java)
+	j.deliver("cp", "/javaagent.jar", shared+"/javaagent.jar")
+	for i, extension := range j.Source.section.Extensions {
+		if j.mountsImage() {
+			j.volumes = append(j.volumes, j.imageVolume(extensionName(i), extension.Image))
+		} else {
+			j.addCopier(extensionName(i), extension.Image, []string{"cp", "-r", extension.Dir + "/.", shared + "/extensions"})
+		}
+	}
+}
+
+func extensionName(i int) string { return agentName + "-extension-" + strconv.Itoa(i) }
+
+func (j *job) attachJava(t *target) bool {
+	at := mountPath(Java) + "-" + t.Name
+	// Runtimes mount only folders of an image, and the jar lies at the top.
+	mounts := []corev1.VolumeMount{j.agentMount(j.partName(), at, "/")}
+	var folders []string
+	for i, extension := range j.Source.section.Extensions {
+		if !j.mountsImage() {
+			folders = []string{at + "/extensions"}
+			break
+		}
+		folders = append(folders, at+".extension-"+strconv.Itoa(i))
+		mounts = append(mounts, j.agentMount(extensionName(i), folders[i], extension.Dir))
+	}
+	if !j.attach(t, mounts) {
+		return false
+	}
+	options := " -javaagent:" + at + "/javaagent.jar"
+	if len(folders) > 0 {
+		options += " -Dotel.javaagent.extensions=" + strings.Join(folders, ",")
+	}
+	j.configure(t, t.Container, runtimeEnv{vars: []runtimeVar{appended("JAVA_TOOL_OPTIONS", options)}})
+	return true
+}
+
+// appended returns a hook that holds command-line options. Ours start with a space.
+func appended(name, options string) runtimeVar {
+	return runtimeVar{hook: hook{name: name, join: func(existing string) string { return existing + options }}}
+}

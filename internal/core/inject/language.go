@@ -1,0 +1,86 @@
+package inject
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
+	"github.com/otelkeeper/otelkeeper/internal/core/images"
+)
+
+// Language is what an annotation asks for: an agent, the SDK's variables or the sidecar.
+type Language string
+
+// What can be asked for.
+const (
+	Sidecar     Language = "sidecar"
+	Java        Language = "java"
+	NodeJS      Language = "nodejs"
+	Python      Language = "python"
+	DotNet      Language = "dotnet"
+	Go          Language = "go"
+	ApacheHTTPD Language = "apache-httpd"
+	Nginx       Language = "nginx"
+	SDK         Language = "sdk"
+)
+
+// language states how one language differs from the others.
+type language struct {
+	name Language
+	// field is the language's key in an Instrumentation's spec, and resourcesField that of its resources.
+	field, resourcesField string
+	// containersKey is the annotation that lists the language's containers.
+	containersKey string
+	// variantKey is an annotation that chooses among variants, of which the first is the default.
+	variantKey string
+	variants   []string
+	// cpu and memory are the default requests of added containers.
+	cpu, memory string
+	// barrier is the release of the agent that a default image is never moved across.
+	barrier string
+	// mountable is true if the agent can be delivered as an image volume.
+	mountable bool
+
+	defaultImage func(images.Set) string
+	// section returns the language's part of a spec. It is nil for a language with no agent.
+	section func(*v1alpha1.InstrumentationSpec) section
+	// inject adds the agent to the job's targets.
+	inject func(*job)
+}
+
+// section is one language's part of an Instrumentation. Its JSON feeds the hash, so a new field
+// must be left out when it is unset.
+type section struct {
+	v1alpha1.Agent
+
+	Resources       corev1.ResourceRequirements `json:"resources,omitzero"`
+	Extensions      []v1alpha1.JavaExtension    `json:"extensions,omitempty"`
+	SecurityContext *corev1.SecurityContext     `json:"securityContext,omitempty"`
+	Attrs           []corev1.EnvVar             `json:"attrs,omitempty"`
+	ServerVersion   string                      `json:"serverVersion,omitempty"`
+	ServerConfig    string                      `json:"serverConfig,omitempty"`
+}
+
+func runtimeSection(r v1alpha1.Runtime) section {
+	return section{Agent: r.Agent, Resources: r.Resources}
+}
+
+// languages is in the order of injection.
+var languages = []*language{&java, &nodeJS, &python, &dotNet, &golang, &apache, &nginx, &sdkOnly}
+
+// Languages returns the languages in the order of injection, without the sidecar.
+func Languages() []Language {
+	names := make([]Language, len(languages))
+	for i, l := range languages {
+		names[i] = l.name
+	}
+	return names
+}
+
+func languageNamed(name Language) *language {
+	for _, l := range languages {
+		if l.name == name {
+			return l
+		}
+	}
+	return nil
+}

@@ -1,0 +1,41 @@
+package allocator
+
+import (
+	"time"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+)
+
+const day = 24 * time.Hour
+
+// certificates returns the objects through which cert-manager issues the link's certificates, if it does.
+func (a *allocator) certificates() []objects.Object {
+	if !a.link.Secure() || a.link.supplied() || a.link.SelfIssued() {
+		return nil
+	}
+	object := func(kind, name string, spec objects.Fields) objects.Object {
+		return objects.Unstructured("cert-manager.io/v1", kind, a.plain.Meta(name), spec)
+	}
+	certificate := func(secret, issuer string, lifetime time.Duration, spec objects.Fields) objects.Object {
+		spec["secretName"] = secret
+		spec["duration"] = lifetime.String()
+		spec["issuerRef"] = objects.Fields{"kind": "Issuer", "name": issuer}
+		spec["subject"] = objects.Fields{"organizationalUnits": objects.List(objects.ManagedBy)}
+		return object("Certificate", secret, spec)
+	}
+	secrets := a.link.Secrets()
+	selfSigned, issuer := objects.Name("%s-self-signed-issuer", a.resource.Name), objects.Name("%s-ca-issuer", a.resource.Name)
+	leaf := func(secret string) objects.Object {
+		return certificate(secret, issuer, 90*day, objects.Fields{
+			"dnsNames": objects.List(a.link.DNSNames(a.resource.Namespace)...),
+			"usages":   objects.List("client auth", "server auth"),
+		})
+	}
+	return []objects.Object{
+		object("Issuer", selfSigned, objects.Fields{"selfSigned": objects.Fields{}}),
+		certificate(secrets.Authority, selfSigned, 720*day, objects.Fields{"isCA": true, "commonName": secrets.Authority, "renewBefore": (181 * day).String()}),
+		object("Issuer", issuer, objects.Fields{"ca": objects.Fields{"secretName": secrets.Authority}}),
+		leaf(secrets.Server),
+		leaf(secrets.Client),
+	}
+}

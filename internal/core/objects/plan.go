@@ -1,0 +1,41 @@
+// Package objects holds what the builders of collectors, allocators and bridges share. A builder is
+// pure: a resource and facts go in, a Plan comes out.
+package objects
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+)
+
+// Object is a Kubernetes object: typed, or unstructured for a kind of an optional API.
+type Object interface {
+	metav1.Object
+	runtime.Object
+}
+
+// Plan is what a resource needs in the cluster.
+type Plan struct {
+	// Report holds the findings. A plan with errors has no objects.
+	finding.Report
+
+	// Objects have their apiVersion and kind, and no owner. At most one is a Deployment, a
+	// DaemonSet or a StatefulSet.
+	Objects []Object
+	// Image is the main container's.
+	Image string
+	// Inherited lists the pod template's annotations that are only copies of the resource's own.
+	// A change to these alone replaces no pod.
+	Inherited []string
+	// Waiting names what was left out because its API is not installed.
+	Waiting []finding.Finding
+	// Migrations says how the config was changed to suit the image.
+	Migrations []string
+	// Manual holds the roles and bindings that the resource needs and the operator may not grant.
+	// They are for an administrator to apply; the controller never does.
+	Manual []Object
+	// MinReplicas is the autoscaler's minimum where the spec sets none. Status keeps it, because
+	// spec.replicas, from which it comes, then moves with the autoscaler.
+	MinReplicas int32
+}

@@ -1,0 +1,115 @@
+package otelconf
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+)
+
+// allocatedReceiver is the one receiver whose jobs a target allocator takes over.
+const allocatedReceiver ID = "prometheus"
+
+// Prometheus is what a target allocator takes from the prometheus receiver.
+type Prometheus struct {
+	// Jobs are the scrape_configs, with $$ in relabel replacements turned into $.
+	Jobs []json.RawMessage
+	// Global is the global block, or nil.
+	Global json.RawMessage
+	// HasConfig is true if the receiver has a config block.
+	HasConfig bool
+}
+
+// Prometheus reads the receiver named exactly prometheus. It returns false if there is none, or
+// if its settings are not a mapping.
+func (c *Config) Prometheus() (Prometheus, bool, finding.Report) {
+	settings := c.settings(Receiver, allocatedReceiver)
+	if settings == nil {
+		return Prometheus{}, false, finding.Report{}
+	}
+	var r reporter
+	where := componentPath(Receiver, allocatedReceiver)
+	settings = mapObject(settings, finite)
+	checkMapping(settings, "config", where, &r)
+	config := objectAt(settings, "config")
+	where = where.key("config")
+	out := Prometheus{HasConfig: config != nil}
+	if checkMapping(config, "global", where, &r) && config["global"] != nil {
+		out.Global = marshalJSON(config["global"])
+	}
+	where = where.key("scrape_configs")
+	jobs, isList := config["scrape_configs"].([]any)
+	if value := config["scrape_configs"]; !isList && value != nil {
+		r.errorf(where, "is %s: the target allocator needs a list of jobs, written out", describe(value))
+	}
+	for i, item := range jobs {
+		job, ok := item.(object)
+		if !ok {
+			r.errorf(where.index(i), "is %s: the target allocator needs the job written out, as a mapping with a job_name", describe(item))
+			continue
+		}
+		warnOfDollars(job, where.index(i), &r)
+		unescapeReplacements(job)
+		out.Jobs = append(out.Jobs, marshalJSON(job))
+	}
+	return out, true, r.report()
+}
+
+func unescapeReplacements(job object) {
+	for _, list := range []string{"relabel_configs", "metric_relabel_configs"} {
+		for _, rule := range objectsAt(job, list) {
+			if replacement, ok := rule["replacement"].(string); ok {
+				rule["replacement"] = strings.ReplaceAll(replacement, "$$", "$")
+			}
+		}
+	}
+}
+
+// warnOfDollars finds what the collector would expand in its own file, but not in a job that it
+// gets from the allocator.
+func warnOfDollars(job object, where path, r *reporter) {
+	walk(job, where, func(where path, scalar any) {
+		text, _ := scalar.(string)
+		isReplacement := where.name == "replacement"
+		switch masked := strings.ReplaceAll(text, "$$", ""); {
+		case strings.Contains(masked, "${env:") || strings.Contains(masked, "${file:") || !isReplacement && hasVariable(text):
+			r.warnf(where, "has a variable, which the target allocator passes on as it is: write the value out, or use a setting that names a file")
+		case !isReplacement && masked != text:
+			r.warnf(where, "has $$, which the target allocator turns into $ only in a relabel replacement: write a single $")
+		}
+	})
+}
+
+// AllocatorLink tells the prometheus receiver where its target allocator is.
+type AllocatorLink struct {
+	// Endpoint is a URL, and Interval a duration such as 30s.
+	Endpoint, Interval string
+	// TLS is set for mutual TLS.
+	TLS *AllocatorTLS
+}
+
+// AllocatorTLS holds the paths of the collector's client certificate.
+type AllocatorTLS struct{ CAFile, CertFile, KeyFile string }
+
+// WithAllocator makes the prometheus receiver get its jobs from a target allocator.
+func (c *Config) WithAllocator(link AllocatorLink) *Config {
+	if !c.defines(Receiver, allocatedReceiver) {
+		return c
+	}
+	out := c.clone()
+	settings := ensure(out.root, Receiver.section(), string(allocatedReceiver))
+	if settings == nil {
+		return c
+	}
+	delete(objectAt(settings, "config"), "scrape_configs")
+	allocator := objectAt(settings, "target_allocator")
+	if allocator == nil {
+		allocator = object{}
+		settings["target_allocator"] = allocator
+	}
+	allocator["endpoint"], allocator["interval"], allocator["collector_id"] = link.Endpoint, link.Interval, "${POD_NAME}"
+	if tls := link.TLS; tls != nil {
+		allocator["tls"] = object{"ca_file": tls.CAFile, "cert_file": tls.CertFile, "key_file": tls.KeyFile, "reload_interval": "5m"}
+	}
+	return out
+}

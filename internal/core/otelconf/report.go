@@ -1,0 +1,87 @@
+package otelconf
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+)
+
+const (
+	// Findings end up in a status, so neither their number nor their length may follow the input.
+	maxFindings = 50
+	maxQuoted   = 100
+)
+
+// path is a place in the resource. It is a chain, so that going deeper copies nothing.
+type path struct {
+	parent *path
+	name   string
+	item   bool
+}
+
+var configPath = path{name: "spec.config"}
+
+func (p path) key(names ...string) path {
+	for _, name := range names {
+		parent := p
+		p = path{parent: &parent, name: name}
+	}
+	return p
+}
+
+func (p path) index(i int) path { return path{parent: &p, name: strconv.Itoa(i), item: true} }
+
+func (p path) String() string {
+	switch {
+	case p.parent == nil:
+		return p.name
+	case p.item:
+		return p.parent.String() + "[" + p.name + "]"
+	default:
+		return p.parent.String() + "." + clip(p.name)
+	}
+}
+
+func componentPath(kind Kind, id ID) path { return configPath.key(kind.section(), string(id)) }
+
+// clip makes a user's text fit to stand in a one-line message.
+func clip[S ~string](text S) string {
+	s := string(text)
+	if len(s) > maxQuoted {
+		s = strings.ToValidUTF8(s[:maxQuoted], "") + "..."
+	}
+	if strings.ContainsFunc(s, func(r rune) bool { return !strconv.IsPrint(r) }) {
+		return strconv.Quote(s)
+	}
+	return s
+}
+
+// reporter collects the first maxFindings errors and warnings, and counts the rest.
+type reporter struct {
+	found            finding.Report
+	errors, warnings int
+}
+
+func (r *reporter) errorf(where path, format string, args ...any) {
+	if r.errors++; r.errors <= maxFindings {
+		r.found.Errorf(where.String(), format, args...)
+	}
+}
+
+func (r *reporter) warnf(where path, format string, args ...any) {
+	if r.warnings++; r.warnings <= maxFindings {
+		r.found.Warnf(where.String(), format, args...)
+	}
+}
+
+func (r *reporter) report() finding.Report {
+	out := r.found
+	if r.errors > maxFindings {
+		out.Errorf(configPath.name, "%d more errors are not listed", r.errors-maxFindings)
+	}
+	if r.warnings > maxFindings {
+		out.Warnf(configPath.name, "%d more warnings are not listed", r.warnings-maxFindings)
+	}
+	return out
+}

@@ -1,0 +1,97 @@
+package restart
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+)
+
+func queued(Ref, *Verdict) Standing { return Standing{Reason: ReasonQueued} }
+
+func deploymentNamed(name string) Ref {
+	return Ref{Kind: KindDeployment, Namespace: "shop", Name: name}
+}
+
+func TestStatusOfAResource(t *testing.T) {
+	var census Census
+	add := func(name string, mark Mark, want Want, n int32, formerly ...Ref) {
+		verdict := Classify(mark, want, nil)
+		census.Add(deploymentNamed(name), &verdict, n, formerly)
+	}
+	add("a", Mark{Outcome: inject.StateInjected, Hash: "2"}, wantJava("2"), 5)
+	add("a", Mark{Outcome: inject.StateInjected, Hash: "1"}, wantJava("2"), 2)
+	add("a", Mark{Outcome: inject.StateInjected, Hash: "0"}, wantJava("2"), 1)
+	add("b", Mark{}, wantJava("2"), 4)
+	add("c", Mark{Upstream: true, UpstreamImages: []string{"java:2"}}, wantJava("2"), 1)
+	add("d", Mark{Outcome: inject.StateInjected, Hash: "1"}, Want{}, 1, instrumentation)
+	add("plain", Mark{}, Want{}, 9)
+	census.AddMisplaced(deploymentNamed("e"), wantJava("2"), "move it")
+	want := decode[v1beta1.PodsStatus](t, `
+summary: 6 current, 3 stale, 4 missed, 1 unwanted, annotation misplaced
+current: 6
+stale: 3
+missed: 4
+unwanted: 1
+upstream: 1
+upstreamRevisions: {java: first}
+workloads:
+- {kind: Deployment, namespace: shop, name: b, state: Missed, pods: 4, restart: Queued}
+- {kind: Deployment, namespace: shop, name: e, state: Misplaced, message: move it}
+- {kind: Deployment, namespace: shop, name: a, state: Stale, pods: 3, restart: Queued}
+- {kind: Deployment, namespace: shop, name: d, state: Unwanted, pods: 1, restart: Queued}
+`)
+	previous := &v1beta1.PodsStatus{UpstreamRevisions: map[string]string{"java": "first"}}
+	if diff := cmp.Diff(want, census.Of(instrumentation).Status(previous, queued)); diff != "" {
+		t.Error(diff)
+	}
+	if diff := cmp.Diff(&v1beta1.PodsStatus{Summary: "none"}, census.Of(sidecar).Status(previous, queued)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestWorkloadListIsBoundedAndKeepsTheUrgent(t *testing.T) {
+	var census Census
+	verdict := Classify(Mark{}, wantJava("2"), nil)
+	for n := range 500 {
+		census.Add(deploymentNamed(fmt.Sprintf("w%03d", n)), &verdict, 1, nil)
+	}
+	status := census.Of(instrumentation).Status(nil, func(ref Ref, _ *Verdict) Standing {
+		if ref.Name == "w499" {
+			return Standing{Reason: ReasonSuspended}
+		}
+		return Standing{}
+	})
+	if len(status.Workloads) != MaxListedWorkloads || status.OmittedWorkloads != 480 || status.Workloads[0].Name != "w499" ||
+		status.Workloads[1].Name != "w000" || status.Summary != "500 missed, injection suspended" {
+		t.Errorf("got %+v", status)
+	}
+}
+
+func TestStatusOfPolicies(t *testing.T) {
+	want := wantJava("2")
+	want.Policies = []inject.PolicyMatch{
+		{Name: "trial", ReportOnly: true, Decided: true}, {Name: "high", Decided: true}, {Name: "low", LostTo: []string{"high"}},
+	}
+	var census Census
+	verdict := Classify(Mark{Outcome: inject.StateInjected, Hash: "2"}, want, nil)
+	census.Add(web, &verdict, 3, nil)
+	for name, expected := range map[string]string{"trial": "3 matched 1 []", "high": "3 matched, 3 current 0 []", "low": "3 matched 0 [high]"} {
+		tally := census.Of(Ref{Kind: KindPolicy, Name: name})
+		status := tally.Status(nil, queued)
+		if got := fmt.Sprintf("%s %d %v", status.Summary, len(status.Workloads), tally.Conflicts()); got != expected {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+}
+
+func TestMisplaced(t *testing.T) {
+	const java, python = "instrumentation.opentelemetry.io/inject-java", "instrumentation.opentelemetry.io/inject-python"
+	got := Misplaced(map[string]string{java: "true", python: "true", "team": "a"}, map[string]string{python: "other"})
+	if diff := cmp.Diff(map[string]string{java: "true"}, got); diff != "" {
+		t.Error(diff)
+	}
+}

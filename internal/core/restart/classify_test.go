@@ -1,0 +1,128 @@
+package restart
+
+import (
+	"strings"
+	"testing"
+
+	psa "k8s.io/pod-security-admission/api"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+)
+
+var (
+	instrumentation = Ref{Kind: inject.KindInstrumentation, Namespace: "shop", Name: "default"}
+	sidecar         = Ref{Kind: inject.KindCollector, Namespace: "shop", Name: "side"}
+)
+
+// wantJava is the Java agent at a version, which also serves as the hash and the revision.
+func wantJava(version string) Want {
+	return Want{Hash: version, Parts: []Part{{Name: "java", Source: instrumentation, Image: "example.com/java:" + version, Revision: version}}}
+}
+
+func TestClassify(t *testing.T) {
+	lost := Part{Name: "java", Problem: inject.Problem{Reason: inject.ReasonInstrumentationNotFound, Message: "create one"}}
+	const lostLine = "InstrumentationNotFound: java: create one"
+	deleted := Want{Hash: "gone", Parts: []Part{lost}}
+	sidecarOnly := Want{Hash: "half", Parts: []Part{{Name: "sidecar", Source: sidecar, Image: "collector:1", Revision: "s"}, lost}}
+	injected := Mark{Outcome: inject.StateInjected, Hash: "1"}
+	upstream := Mark{Upstream: true, UpstreamImages: []string{"app:7", "mirror.internal/otel/java:1"}}
+	restricted := Mark{Outcome: inject.StateSkipped, Hash: "1", Problems: "PodSecurity: java: the pod would no longer meet the restricted Pod Security level (...)"}
+	at := func(level psa.Level) Want {
+		want := wantJava("1")
+		want.Level = level
+		return want
+	}
+	for name, c := range map[string]struct {
+		mark      Mark
+		want      Want
+		baselines Baselines
+		state     State
+		curable   bool
+		reason    string
+		obstacle  string
+	}{
+		"never asked":                   {},
+		"same hash":                     {mark: injected, want: wantJava("1"), state: StateCurrent},
+		"other hash":                    {mark: injected, want: wantJava("2"), state: StateStale, curable: true},
+		"no room for a hash":            {mark: Mark{Outcome: inject.StateInjected}, want: wantJava("2"), state: StateCurrent},
+		"never seen":                    {want: wantJava("1"), state: StateMissed, curable: true},
+		"never seen, would get nothing": {want: deleted, state: StateMissed, obstacle: lostLine},
+		"never seen, would get a part":  {want: sidecarOnly, state: StateMissed, curable: true},
+		"no longer asks":                {mark: injected, state: StateUnwanted, curable: true},
+		"skipped and no longer asks":    {mark: Mark{Outcome: inject.StateSkipped, Hash: "gone", Problems: lostLine}},
+		"instrumentation deleted":       {mark: injected, want: deleted, state: StateStale, obstacle: lostLine},
+		"would lose one of two parts":   {mark: injected, want: sidecarOnly, state: StateStale, obstacle: lostLine},
+		"never had the part that fails": {
+			mark: Mark{Outcome: inject.StatePartial, Hash: "old", Problems: lostLine}, want: sidecarOnly, state: StateStale, curable: true,
+		},
+		"skipped, cause holds": {
+			mark: Mark{Outcome: inject.StateSkipped, Hash: "gone", Problems: lostLine}, want: deleted,
+			state: StateSkipped, reason: "InstrumentationNotFound", obstacle: lostLine,
+		},
+		"skipped, cause gone": {
+			mark: Mark{Outcome: inject.StateSkipped, Hash: "gone", Problems: lostLine}, want: wantJava("1"),
+			state: StateSkipped, reason: "InstrumentationNotFound", curable: true,
+		},
+		"skipped at a level that holds": {
+			mark: restricted, want: at(psa.LevelRestricted), state: StateSkipped, reason: "PodSecurity", obstacle: restricted.Problems,
+		},
+		"skipped as restricted, which no label lifts": {
+			mark: restricted, want: at(""), state: StateSkipped, reason: "PodSecurity", obstacle: restricted.Problems,
+		},
+		"skipped at a level since relaxed": {mark: restricted, want: at(psa.LevelBaseline), state: StateSkipped, reason: "PodSecurity", curable: true},
+		"partly skipped": {
+			mark: Mark{Outcome: inject.StatePartial, Hash: "half", Problems: lostLine}, want: sidecarOnly,
+			state: StateSkipped, reason: "InstrumentationNotFound", obstacle: lostLine,
+		},
+		"injected in a lesser way": {
+			mark: Mark{Outcome: inject.StatePartial, Hash: "1", Problems: "OwnerUnknown: java: slow"}, want: wantJava("1"), state: StateCurrent,
+		},
+		"upstream's, through a mirror": {mark: upstream, want: wantJava("1"), state: StateCurrent},
+		"upstream's, pinned by a webhook": {
+			mark: Mark{Upstream: true, UpstreamImages: []string{"example.com/java:1@sha256:ab"}}, want: wantJava("1"), state: StateCurrent,
+		},
+		"upstream's, on another digest": {
+			mark: Mark{Upstream: true, UpstreamImages: []string{"example.com/java:1@sha256:ab"}}, want: wantJava("1@sha256:cd"), state: StateStale, curable: true,
+		},
+		"upstream's, on an old agent": {mark: upstream, want: wantJava("2"), state: StateStale, curable: true},
+		"upstream's, edited since": {
+			mark: upstream, want: wantJava("1"), baselines: Baselines{instrumentation: {"java": "0"}}, state: StateStale, curable: true,
+		},
+		"upstream's, instrumentation deleted": {mark: upstream, want: deleted, state: StateCurrent},
+	} {
+		t.Run(name, func(t *testing.T) {
+			v := Classify(c.mark, c.want, c.baselines)
+			if v.State != c.state || v.Curable != c.curable || v.Reason != c.reason || v.Obstacle != c.obstacle {
+				t.Errorf("got state %q, curable %v, reason %q, obstacle %q", v.State, v.Curable, v.Reason, v.Obstacle)
+			}
+			if standing := v.Standing(); (standing.Reason == ReasonWouldNotHelp) != (c.obstacle != "") || !strings.Contains(standing.Message, c.obstacle) {
+				t.Errorf("got standing %v", standing)
+			}
+		})
+	}
+}
+
+func TestProblemInThePodSpecMakesARestartPointless(t *testing.T) {
+	problem := inject.Problem{Reason: inject.ReasonContainerNotFound, Message: "no container web"}
+	result := inject.Result{State: inject.StateSkipped, Decisions: []inject.Decision{{Language: "java", Problems: []inject.Problem{problem}}}}
+	v := Classify(Mark{}, wantJava("1"), nil).Tried(Mark{}, result)
+	if v.Curable || !strings.Contains(v.Standing().Message, "no container web") {
+		t.Errorf("got %+v", v)
+	}
+}
+
+func TestStalePodKeepsWhatANewOneWouldLose(t *testing.T) {
+	clash := inject.Problem{Reason: inject.ReasonPodConflict, Message: "port 8888"}
+	result := inject.Result{State: inject.StatePartial, Decisions: []inject.Decision{
+		{Language: inject.Sidecar, Problems: []inject.Problem{clash}},
+		{Language: inject.Java, Containers: []string{"app"}, Problems: []inject.Problem{{Reason: inject.ReasonOwnerUnknown}}},
+	}}
+	for mark, obstacle := range map[*Mark]string{
+		{Outcome: inject.StateInjected, Hash: "1"}:                                             "PodConflict: sidecar: port 8888",
+		{Outcome: inject.StatePartial, Hash: "1", Problems: "PodConflict: sidecar: port 8888"}: "",
+	} {
+		if v := Classify(*mark, wantJava("2"), nil).Tried(*mark, result); v.Obstacle != obstacle || v.Curable != (obstacle == "") {
+			t.Errorf("%+v: got %+v", mark, v)
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package inventory
+
+import (
+	"encoding/binary"
+	"maps"
+	"slices"
+	"strings"
+	"unique"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/restart"
+)
+
+// Shape is all that is kept of a pod. The pods of one ReplicaSet have equal shapes, which are
+// stored once; those of a StatefulSet differ in their labels and still share their annotations.
+type Shape struct {
+	Workload restart.Ref
+	// labels and annotations are packed maps: a Go map costs several times its content.
+	labels, annotations unique.Handle[string]
+	// upstreamImages is set for a pod that the OpenTelemetry Operator injected.
+	upstreamImages unique.Handle[string]
+}
+
+func shapeOf(pod metav1.Object) Shape {
+	annotations := maps.Clone(pod.GetAnnotations())
+	maps.DeleteFunc(annotations, func(key, _ string) bool { return !inject.ShapesHash(key) })
+	return Shape{Workload: restart.WorkloadOf(pod), labels: pack(pod.GetLabels()), annotations: pack(annotations)}
+}
+
+// Meta returns the part of the pods' metadata that decides their injection.
+func (s Shape) Meta() *metav1.ObjectMeta {
+	return &metav1.ObjectMeta{Namespace: s.Workload.Namespace, Labels: unpack(s.labels), Annotations: unpack(s.annotations)}
+}
+
+// Mark returns what admission left on the pods.
+func (s Shape) Mark() restart.Mark {
+	mark := restart.MarkOfMeta(s.Meta())
+	if s.byUpstream() {
+		mark.Upstream, mark.UpstreamImages = true, strings.Fields(s.upstreamImages.Value())
+	}
+	return mark
+}
+
+func (s Shape) byUpstream() bool { return s.upstreamImages != unique.Handle[string]{} }
+
+// pack writes keys and values in order, each after its length, so that any text survives.
+func pack(pairs map[string]string) unique.Handle[string] {
+	var packed []byte
+	for _, key := range slices.Sorted(maps.Keys(pairs)) {
+		for _, text := range []string{key, pairs[key]} {
+			packed = append(binary.AppendUvarint(packed, uint64(len(text))), text...)
+		}
+	}
+	return unique.Make(string(packed))
+}
+
+func unpack(handle unique.Handle[string]) map[string]string {
+	rest := handle.Value()
+	next := func() string {
+		size, width := binary.Uvarint([]byte(rest[:min(len(rest), binary.MaxVarintLen32)]))
+		text := rest[width:][:size]
+		rest = rest[width+len(text):]
+		return text
+	}
+	pairs := map[string]string{}
+	for rest != "" {
+		key := next()
+		pairs[key] = next()
+	}
+	return pairs
+}

@@ -1,0 +1,142 @@
+package inventory
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/restart"
+)
+
+const (
+	kindCronJob = "CronJob"
+	kindJob     = "Job"
+)
+
+// Resources maps the kinds of workload that are looked at to their API resources.
+var Resources = map[string]schema.GroupVersionResource{
+	restart.KindDeployment:  appsv1.SchemeGroupVersion.WithResource("deployments"),
+	restart.KindStatefulSet: appsv1.SchemeGroupVersion.WithResource("statefulsets"),
+	restart.KindDaemonSet:   appsv1.SchemeGroupVersion.WithResource("daemonsets"),
+	kindCronJob:             batchv1.SchemeGroupVersion.WithResource("cronjobs"),
+	kindJob:                 batchv1.SchemeGroupVersion.WithResource("jobs"),
+}
+
+// Workloads are the few workloads that matter for a reason that their pods do not show.
+type Workloads struct {
+	// Open holds the restarts that need looking after, as an earlier leader may have left them.
+	Open map[restart.Ref]restart.Record
+	// Annotated holds those that have an inject annotation on their own metadata.
+	Annotated map[restart.Ref]Annotated
+}
+
+// Annotated is a workload with inject annotations on its own metadata, where they do nothing.
+type Annotated struct {
+	UID types.UID
+	// Misplaced are those of them that its pod template lacks.
+	Misplaced map[string]string
+	// TemplatePath is the field that they belong in.
+	TemplatePath string
+
+	generation  int64
+	annotations map[string]string
+}
+
+func (i *Inventory) listWorkloads(ctx context.Context) (Workloads, error) {
+	before := i.Workloads()
+	found := Workloads{Open: map[restart.Ref]restart.Record{}, Annotated: map[restart.Ref]Annotated{}}
+	for kind, resource := range Resources {
+		for _, namespace := range i.options.Namespaces {
+			list := i.options.Metadata.Resource(resource).Namespace(namespace).List
+			_, err := eachPage(ctx, list, metav1.ListOptions{Limit: metadataPage}, func(page *metav1.PartialObjectMetadataList) error {
+				for n := range page.Items {
+					if err := i.noteWorkload(ctx, kind, &page.Items[n], before, found); err != nil {
+						return err
+					}
+				}
+				return nil
+			})
+			if err != nil {
+				return found, fmt.Errorf("list %s: %w", resource.Resource, err)
+			}
+		}
+	}
+	return found, nil
+}
+
+func (i *Inventory) noteWorkload(ctx context.Context, kind string, meta metav1.Object, before, found Workloads) error {
+	ref := restart.Ref{Kind: kind, Namespace: meta.GetNamespace(), Name: meta.GetName()}
+	if value, ok := meta.GetAnnotations()[restart.AnnotationLastRestart]; ok && ref.Restartable() {
+		if record := restart.ParseRecord(value, time.Now()); record.Open(time.Now()) {
+			found.Open[ref] = record
+		}
+	}
+	annotations := restart.Misplaced(meta.GetAnnotations(), nil)
+	if len(annotations) == 0 || meta.GetDeletionTimestamp() != nil {
+		return nil
+	}
+	if old := before.Annotated[ref]; old.UID == meta.GetUID() && old.generation == meta.GetGeneration() && maps.Equal(old.annotations, annotations) {
+		found.Annotated[ref] = old
+		return nil
+	}
+	_, template, err := i.Read(ctx, ref)
+	if err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	path := "spec.template.metadata.annotations"
+	if kind == kindCronJob {
+		path = "spec.jobTemplate." + path
+	}
+	found.Annotated[ref] = Annotated{
+		UID: meta.GetUID(), Misplaced: restart.Misplaced(annotations, template.Annotations), TemplatePath: path,
+		generation: meta.GetGeneration(), annotations: annotations,
+	}
+	return nil
+}
+
+// Read reads a workload of one of the Resources live. It returns its pod template too.
+func (i *Inventory) Read(ctx context.Context, ref restart.Ref) (client.Object, *corev1.PodTemplateSpec, error) {
+	object, template := emptyWorkload(ref.Kind)
+	ctx, cancel := context.WithTimeout(ctx, pageTimeout)
+	defer cancel()
+	if err := i.options.Live.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, object); err != nil {
+		return nil, nil, fmt.Errorf("read %s: %w", ref, err)
+	}
+	return object, template, nil
+}
+
+func emptyWorkload(kind string) (client.Object, *corev1.PodTemplateSpec) {
+	switch kind {
+	case restart.KindDeployment:
+		o := &appsv1.Deployment{}
+		return o, &o.Spec.Template
+	case restart.KindStatefulSet:
+		o := &appsv1.StatefulSet{}
+		return o, &o.Spec.Template
+	case restart.KindDaemonSet:
+		o := &appsv1.DaemonSet{}
+		return o, &o.Spec.Template
+	case kindJob:
+		o := &batchv1.Job{}
+		return o, &o.Spec.Template
+	default:
+		o := &batchv1.CronJob{}
+		return o, &o.Spec.JobTemplate.Spec.Template
+	}
+}
+
+// Reference is how an event names a workload of one of the Resources.
+func Reference(ref restart.Ref, uid types.UID) *corev1.ObjectReference {
+	return &corev1.ObjectReference{
+		APIVersion: Resources[ref.Kind].GroupVersion().String(), Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name, UID: uid,
+	}
+}

@@ -1,0 +1,167 @@
+// Package pod is the webhook that injects agents and the sidecar. It admits every pod, whatever
+// goes wrong.
+package pod
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/otelkeeper/otelkeeper/internal/cluster/facts"
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+)
+
+// Path is where the webhook is served.
+const Path = "/mutate-v1-pod"
+
+// maxReview is above the API server's own limit for an object, 3 MiB.
+const maxReview = 4 << 20
+
+// Handler answers admission reviews of new pods.
+type Handler struct {
+	Facts    *facts.Pods
+	Reporter *Reporter
+	// Namespaces lists where pods are injected; if it is empty, everywhere.
+	Namespaces []string
+	// Paused says why no pod may be changed now, or returns "".
+	Paused func() string
+}
+
+// review is an AdmissionReview with only as much of the object as is needed. Most pods ask for
+// nothing, and their specs are never decoded.
+type review[Object any] struct {
+	Request *request[Object] `json:"request"`
+}
+
+type request[Object any] struct {
+	UID       types.UID             `json:"uid"`
+	Operation admissionv1.Operation `json:"operation"`
+	Namespace string                `json:"namespace"`
+	DryRun    bool                  `json:"dryRun"`
+	Object    Object                `json:"object"`
+}
+
+type podHead struct {
+	Kind     string `json:"kind"`
+	Metadata struct {
+		Labels      map[string]string `json:"labels"`
+		Annotations map[string]string `json:"annotations"`
+	} `json:"metadata"`
+}
+
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), patience(r))
+	defer cancel()
+	body, head, err := read(w, r)
+	if err != nil {
+		// This is no refusal: the API server applies the webhook's failure policy.
+		http.Error(w, "want an AdmissionReview of at most 4 MiB: "+err.Error(), http.StatusBadRequest)
+		return
+	}
+	response := &admissionv1.AdmissionResponse{UID: head.UID, Allowed: true}
+	if err := h.admit(ctx, body, head, response); err != nil {
+		slog.Error("A pod was admitted as it is", "namespace", head.Namespace, "error", err)
+		response.Warnings = []string{"otelkeeper could not look at this pod: see the operator's log"}
+	}
+	w.Header().Set("Content-Type", "application/json")
+	answer := admissionv1.AdmissionReview{TypeMeta: metav1.TypeMeta{APIVersion: "admission.k8s.io/v1", Kind: "AdmissionReview"}, Response: response}
+	if err := json.NewEncoder(w).Encode(answer); err != nil {
+		slog.Debug("The API server did not wait for an answer", "error", err)
+	}
+}
+
+// patience is how long all reads together may take: most of the time that the API server will wait.
+func patience(r *http.Request) time.Duration {
+	timeout, err := time.ParseDuration(r.URL.Query().Get("timeout"))
+	if err != nil || timeout <= 0 {
+		timeout = 5 * time.Second
+	}
+	return timeout / 10 * 7
+}
+
+func read(w http.ResponseWriter, r *http.Request) ([]byte, *request[podHead], error) {
+	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), maxReview)+bytes.MinRead))
+	if _, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, maxReview)); err != nil {
+		return nil, nil, err
+	}
+	var head review[podHead]
+	if err := json.Unmarshal(body.Bytes(), &head); err != nil {
+		return nil, nil, err
+	}
+	if head.Request == nil {
+		return nil, nil, errors.New("it has no request")
+	}
+	return body.Bytes(), head.Request, nil
+}
+
+func (h *Handler) admit(ctx context.Context, body []byte, head *request[podHead], response *admissionv1.AdmissionResponse) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	meta := &metav1.ObjectMeta{Namespace: head.Namespace, Labels: head.Object.Metadata.Labels, Annotations: head.Object.Metadata.Annotations}
+	switch {
+	case head.Operation != admissionv1.Create || head.Object.Kind != "Pod":
+		return nil
+	case head.DryRun && meta.Annotations[inject.AnnotationProbe] != "":
+		return setPatch(response, inject.AnswerProbe(h.Facts.Settings))
+	case h.Paused() != "", len(h.Namespaces) > 0 && !slices.Contains(h.Namespaces, head.Namespace):
+		return nil
+	}
+	asked, err := h.Facts.Request(ctx, meta)
+	if asked.Untouched() {
+		return err
+	}
+
+	var whole review[corev1.Pod]
+	if err := json.Unmarshal(body, &whole); err != nil {
+		return fmt.Errorf("decode the pod: %w", err)
+	}
+	pod := &whole.Request.Object
+	pod.Namespace = head.Namespace
+	f := h.Facts.Gather(ctx, pod)
+	result := inject.Inject(pod, f)
+	response.Warnings = result.Warnings()
+	if !head.DryRun {
+		h.Reporter.count(result)
+	}
+	if !head.DryRun && len(response.Warnings) > 0 {
+		h.Reporter.announce(pod, h.owners(ctx, pod, f), result)
+	}
+	return setPatch(response, result.Patch)
+}
+
+// owners returns the owners that were gathered, or reads them for a pod that got nothing.
+func (h *Handler) owners(ctx context.Context, pod *corev1.Pod, f inject.Facts) []metav1.OwnerReference {
+	if len(f.Owners) > 0 {
+		return f.Owners
+	}
+	// Failing that, the event goes to the pod's direct owner.
+	owners, _ := h.Facts.Owners(ctx, pod)
+	return owners
+}
+
+func setPatch(response *admissionv1.AdmissionResponse, patch []inject.Operation) error {
+	if len(patch) == 0 {
+		return nil
+	}
+	encoded, err := json.Marshal(patch)
+	if err != nil {
+		return fmt.Errorf("encode the patch: %w", err)
+	}
+	response.Patch, response.PatchType = encoded, new(admissionv1.PatchTypeJSONPatch)
+	return nil
+}
