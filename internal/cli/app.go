@@ -10,8 +10,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/otelkeeper/otelkeeper/internal/cluster"
 	"github.com/otelkeeper/otelkeeper/internal/core/version"
-	"github.com/otelkeeper/otelkeeper/internal/operator"
 )
 
 // app reaches the cluster that kubectl's flags name. Nothing is read until a command asks.
@@ -57,7 +57,7 @@ func (a *app) client() (client.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return client.New(config, client.Options{Scheme: operator.Scheme()})
+	return client.New(config, client.Options{Scheme: cluster.Scheme()})
 }
 
 // clients returns that client, and one that tells what the API server offers.
@@ -66,7 +66,7 @@ func (a *app) clients() (client.Client, *discovery.DiscoveryClient, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	c, err := client.New(config, client.Options{Scheme: operator.Scheme()})
+	c, err := client.New(config, client.Options{Scheme: cluster.Scheme()})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -21,7 +21,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/cli/preview"
 	"github.com/otelkeeper/otelkeeper/internal/cluster"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
-	"github.com/otelkeeper/otelkeeper/internal/operator"
+	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
 
 // resourceCommands returns the commands that work on users' resources.
@@ -51,14 +51,14 @@ type previewFlags struct {
 	kubeVersion   string
 	withoutAPIs   []string
 	operatorFlags *pflag.FlagSet
-	load          func(operator.Lookup) (operator.Settings, []string, error)
+	load          func(settings.Lookup) (settings.Settings, []string, error)
 }
 
 func addPreviewFlags(cmd *cobra.Command, a *app) *previewFlags {
 	f := &previewFlags{app: a, paths: filesFlag(cmd), operatorFlags: pflag.NewFlagSet("operator", pflag.ContinueOnError)}
 	cmd.Flags().StringVar(&f.kubeVersion, "kube-version", "1.34", "With files, the version of Kubernetes to assume")
 	cmd.Flags().StringSliceVar(&f.withoutAPIs, "without-apis", nil, "With files, optional APIs to assume absent: routes, httproutes, monitors, cert-manager")
-	f.load = operator.AddFlags(f.operatorFlags)
+	f.load = settings.AddFlags(f.operatorFlags)
 	f.operatorFlags.VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
 	cmd.Flags().AddFlagSet(f.operatorFlags)
 	return f
@@ -78,7 +78,7 @@ func (f *previewFlags) offline(cmd *cobra.Command, morePaths []string) (*preview
 	if err != nil {
 		return nil, nil, err
 	}
-	in, err := preview.Load(files, operator.Scheme(), f.app.namespace())
+	in, err := preview.Load(files, cluster.Scheme(), f.app.namespace())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -133,7 +133,7 @@ func (f *previewFlags) assumedCluster() (objects.Cluster, error) {
 // operator takes its settings from the flags, or else from the operator's Deployment. It reports
 // whether it had either. The user's own variables, such as a proxy's, are never read.
 func (f *previewFlags) operator(ctx context.Context, reader client.Reader, c objects.Cluster) (o *preview.Operator, found bool, err error) {
-	settings, _, err := f.load(func(string) (string, bool) { return "", false })
+	parsed, _, err := f.load(func(string) (string, bool) { return "", false })
 	if err != nil {
 		return nil, false, usageError{err}
 	}
@@ -146,7 +146,7 @@ func (f *previewFlags) operator(ctx context.Context, reader client.Reader, c obj
 		}
 		if found = deployment != nil && len(deployment.Spec.Template.Spec.Containers) > 0; found {
 			invocation, unread := installed.Invocation(ctx, reader, deployment)
-			if settings, _, err = invocation.Parse(); err != nil {
+			if parsed, _, err = invocation.Parse(); err != nil {
 				return nil, false, fmt.Errorf("read the settings of the operator's Deployment, or give them as flags: %w", err)
 			}
 			if len(unread) > 0 {
@@ -154,7 +154,7 @@ func (f *previewFlags) operator(ctx context.Context, reader client.Reader, c obj
 			}
 		}
 	}
-	o.Settings, o.WatchNamespaces = settings.Inject, settings.WatchNamespaces
+	o.Settings, o.WatchNamespaces = parsed.Inject, parsed.WatchNamespaces
 	return o, found, nil
 }
 

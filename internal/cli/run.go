@@ -9,6 +9,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/internal/logging"
 	"github.com/otelkeeper/otelkeeper/internal/operator"
+	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
 
 func runCommand(a *app) *cobra.Command {
@@ -22,22 +23,22 @@ A flag wins over its variable, and a variable over the file of --config-file. Th
 Operator's flags, variables and file are all accepted; the log names those that have no effect.`,
 		Args: cobra.NoArgs,
 	}
-	load := operator.AddFlags(cmd.Flags())
+	load := settings.AddFlags(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		settings, notes, err := load(os.LookupEnv)
+		parsed, notes, err := load(os.LookupEnv)
 		if err != nil {
 			return usageError{err}
 		}
-		settings.Namespace = cmp.Or(a.namespaceFlag(), settings.Namespace)
+		parsed.Namespace = cmp.Or(a.namespaceFlag(), parsed.Namespace)
 		config, err := a.restConfig()
 		if err != nil {
 			return err
 		}
-		logging.Install(logging.NewHandler(cmd.Context(), cmd.ErrOrStderr(), settings.Log))
+		logging.Install(logging.NewHandler(cmd.Context(), cmd.ErrOrStderr(), parsed.Log))
 		for _, note := range notes {
 			slog.Warn(note)
 		}
-		if err := operator.Run(cmd.Context(), config, settings); err != nil {
+		if err := operator.Run(cmd.Context(), config, parsed); err != nil {
 			slog.Error("The operator cannot go on", "error", err)
 			return errLogged
 		}

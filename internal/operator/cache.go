@@ -17,6 +17,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
 
 // crdPatience covers an install that creates the CRDs and the operator at once.
@@ -44,7 +45,7 @@ func awaitCRDs(ctx context.Context, c client.Client) error {
 	return nil
 }
 
-func cacheOptions(s Settings) cache.Options {
+func cacheOptions(s settings.Settings) cache.Options {
 	trimmed := cache.ByObject{Transform: cache.TransformStripManagedFields()}
 	ourWebhooks := cache.ByObject{Field: fields.OneTermEqualSelector("metadata.name", s.Webhook.Configuration)}
 	options := cache.Options{

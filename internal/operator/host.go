@@ -8,19 +8,21 @@ import (
 	"strings"
 
 	"k8s.io/client-go/rest"
+
+	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
 
 const serviceAccountFolder = "/var/run/secrets/kubernetes.io/serviceaccount/"
 
 // onThisHost returns the settings as they apply where the process runs.
-func (s Settings) onThisHost(config *rest.Config) Settings {
+func onThisHost(s settings.Settings, config *rest.Config) settings.Settings {
 	if config.BearerTokenFile == serviceAccountFolder+"token" {
 		s.Namespace = cmp.Or(s.Namespace, readLine(serviceAccountFolder+"namespace"))
 	} else if s.Webhook.Enabled && s.Webhook.URL == "" {
 		s.Webhook.Enabled = false
 		slog.Warn("Webhooks are off, so no pod is injected: outside the cluster, --webhook-url must say where the API server can reach this process")
 	}
-	s.Namespace = cmp.Or(s.Namespace, DefaultNamespace)
+	s.Namespace = cmp.Or(s.Namespace, settings.DefaultNamespace)
 	if readLine("/proc/sys/crypto/fips_enabled") == "1" {
 		s.Build.DisabledComponents = s.FIPSDisabledComponents
 		s.Inject.Build = s.Build

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/otelkeeper/otelkeeper/internal/operator/certs"
+	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
 
 // A replica tries for the lease every 2 to 4.4 s, so it notices the last renewal and the expiry that
@@ -61,7 +62,7 @@ func newManager(ctx context.Context, config *rest.Config, e *env, keeper *certs.
 }
 
 // leaseLock records no events, unlike the manager's own, so that a restart writes only the lease.
-func leaseLock(config *rest.Config, s Settings) (resourcelock.Interface, error) {
+func leaseLock(config *rest.Config, s settings.Settings) (resourcelock.Interface, error) {
 	config = rest.CopyConfig(config)
 	config.Timeout = renewDeadline / 2 // One request that hangs must not cost the lease.
 	leases, err := coordinationv1.NewForConfig(config)
@@ -76,9 +77,9 @@ func leaseLock(config *rest.Config, s Settings) (resourcelock.Interface, error) 
 	}, err
 }
 
-// configure turns HTTP/2 off as well: one such connection would pin all of an API server's calls to
+// configureTLS turns HTTP/2 off as well: one such connection would pin all of an API server's calls to
 // one replica.
-func (t TLSSettings) configure(getCertificate func(*tls.ClientHelloInfo) (*tls.Certificate, error)) func(*tls.Config) {
+func configureTLS(t settings.TLSSettings, getCertificate func(*tls.ClientHelloInfo) (*tls.Certificate, error)) func(*tls.Config) {
 	return func(config *tls.Config) {
 		config.MinVersion, config.CipherSuites = t.MinVersion, t.CipherSuites
 		config.NextProtos = []string{"http/1.1"}

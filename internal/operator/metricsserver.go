@@ -19,6 +19,7 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/otelkeeper/otelkeeper/internal/operator/certs"
+	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
 
 const (
@@ -27,7 +28,7 @@ const (
 	reviewMemory = time.Minute
 )
 
-func metricsOptions(ctx context.Context, live client.Client, s Settings) (metricsserver.Options, error) {
+func metricsOptions(ctx context.Context, live client.Client, s settings.Settings) (metricsserver.Options, error) {
 	options := metricsserver.Options{BindAddress: s.Metrics.Address, SecureServing: s.Metrics.Secure}
 	if !s.Metrics.Secure {
 		return options, nil
@@ -36,7 +37,7 @@ func metricsOptions(ctx context.Context, live client.Client, s Settings) (metric
 	if err != nil {
 		return options, err
 	}
-	options.TLSOpts = []func(*tls.Config){s.TLS.configure(certificate)}
+	options.TLSOpts = []func(*tls.Config){configureTLS(s.TLS, certificate)}
 	options.FilterProvider = func(*rest.Config, *http.Client) (metricsserver.Filter, error) {
 		return func(_ logr.Logger, next http.Handler) (http.Handler, error) {
 			return &metricsGuard{client: live, next: next, admitted: cache.NewLRUExpireCache(64)}, nil
@@ -45,7 +46,7 @@ func metricsOptions(ctx context.Context, live client.Client, s Settings) (metric
 	return options, nil
 }
 
-func metricsCertificate(ctx context.Context, s MetricsSettings) (func(*tls.ClientHelloInfo) (*tls.Certificate, error), error) {
+func metricsCertificate(ctx context.Context, s settings.MetricsSettings) (func(*tls.ClientHelloInfo) (*tls.Certificate, error), error) {
 	if s.CertFile != "" {
 		// Scrapers connect seldom, so each connection can afford to see whether it was renewed.
 		read := func(*tls.ClientHelloInfo) (*tls.Certificate, error) {

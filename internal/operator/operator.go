@@ -1,4 +1,4 @@
-// Package operator reads the operator's settings, and puts its parts together in one process.
+// Package operator puts the operator's parts together in one process.
 package operator
 
 import (
@@ -14,12 +14,13 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/cluster"
 	"github.com/otelkeeper/otelkeeper/internal/cluster/facts"
 	"github.com/otelkeeper/otelkeeper/internal/core/version"
+	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
 
 // env is what the parts of the operator are set up with.
 type env struct {
 	manager  manager.Manager
-	settings Settings
+	settings settings.Settings
 	// live reads from the API server, and never from the cache.
 	live    client.Client
 	cluster *cluster.Watcher
@@ -30,11 +31,11 @@ type env struct {
 }
 
 // Run runs the operator until ctx is done.
-func Run(ctx context.Context, config *rest.Config, settings Settings) error {
-	settings = settings.onThisHost(config)
-	limitMemory(settings.MemoryLimit)
-	slog.Info("Starting otelkeeper", "version", version.Version, "server", config.Host, "namespace", settings.Namespace, "watching", settings.WatchNamespaces)
-	e, err := setup(ctx, config, settings)
+func Run(ctx context.Context, config *rest.Config, s settings.Settings) error {
+	s = onThisHost(s, config)
+	limitMemory(s.MemoryLimit)
+	slog.Info("Starting otelkeeper", "version", version.Version, "server", config.Host, "namespace", s.Namespace, "watching", s.WatchNamespaces)
+	e, err := setup(ctx, config, s)
 	if err != nil {
 		if ctx.Err() != nil {
 			return nil // It was told to stop while it was starting.
@@ -44,10 +45,10 @@ func Run(ctx context.Context, config *rest.Config, settings Settings) error {
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
 	context.AfterFunc(ctx, func() {
-		if settings.Webhook.Enabled {
+		if s.Webhook.Enabled {
 			// Endpoints and proxies learn of the stop at the same time as we do.
-			slog.Info("Stopping once traffic has moved away", "delay", settings.ShutdownDelay.String())
-			time.Sleep(settings.ShutdownDelay)
+			slog.Info("Stopping once traffic has moved away", "delay", s.ShutdownDelay.String())
+			time.Sleep(s.ShutdownDelay)
 		}
 		stop()
 	})
@@ -55,16 +56,16 @@ func Run(ctx context.Context, config *rest.Config, settings Settings) error {
 }
 
 // setup adds every part to a new manager. ctx is done once the process is told to stop.
-func setup(ctx context.Context, config *rest.Config, settings Settings) (*env, error) {
-	live, err := client.New(config, client.Options{Scheme: Scheme()})
+func setup(ctx context.Context, config *rest.Config, s settings.Settings) (*env, error) {
+	live, err := client.New(config, client.Options{Scheme: cluster.Scheme()})
 	if err != nil {
 		return nil, err
 	}
 	if err := awaitCRDs(ctx, live); err != nil {
 		return nil, err
 	}
-	e := &env{settings: settings, live: live}
-	keeper := newKeeper(live, settings)
+	e := &env{settings: s, live: live}
+	keeper := newKeeper(live, s)
 	if e.manager, err = newManager(ctx, config, e, keeper); err != nil {
 		return nil, fmt.Errorf("set up the manager: %w", err)
 	}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/internal/operator/certs"
 	"github.com/otelkeeper/otelkeeper/internal/operator/webhook"
+	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
 
 // serve adds a webhook, unless webhooks are off.
@@ -27,18 +28,18 @@ func (e *env) serve(path string, hook http.Handler) {
 	}
 }
 
-// host returns the name under which the API server calls the webhook.
-func (w WebhookSettings) host(namespace string) string {
+// webhookHost returns the name under which the API server calls the webhook.
+func webhookHost(w settings.WebhookSettings, namespace string) string {
 	if address, err := url.Parse(w.URL); err == nil && w.URL != "" {
 		return address.Hostname()
 	}
 	return w.Service + "." + namespace + ".svc"
 }
 
-func newKeeper(live client.Client, s Settings) *certs.Keeper {
+func newKeeper(live client.Client, s settings.Settings) *certs.Keeper {
 	w := s.Webhook
 	var source certs.Source = &certs.SecretSource{
-		Client: live, Secret: client.ObjectKey{Namespace: s.Namespace, Name: w.CASecret}, Hosts: []string{w.host(s.Namespace)},
+		Client: live, Secret: client.ObjectKey{Namespace: s.Namespace, Name: w.CASecret}, Hosts: []string{webhookHost(w, s.Namespace)},
 	}
 	if w.CertDir != "" {
 		source = certs.FileSource{
@@ -50,16 +51,16 @@ func newKeeper(live client.Client, s Settings) *certs.Keeper {
 	})
 }
 
-func newWebhookServer(s Settings, keeper *certs.Keeper, draining <-chan struct{}) ctrlwebhook.Server {
+func newWebhookServer(s settings.Settings, keeper *certs.Keeper, draining <-chan struct{}) ctrlwebhook.Server {
 	port := s.Webhook.Port
 	if !s.Webhook.Enabled {
 		port = -1
 	}
 	var listenOn string
-	if host := s.Webhook.host(s.Namespace); net.ParseIP(host).IsLoopback() {
+	if host := webhookHost(s.Webhook, s.Namespace); net.ParseIP(host).IsLoopback() {
 		listenOn = host // An API server on this machine needs no port that the network can reach.
 	}
-	return webhook.NewServer(listenOn, port, s.TLS.configure(keeper.GetCertificate), draining)
+	return webhook.NewServer(listenOn, port, configureTLS(s.TLS, keeper.GetCertificate), draining)
 }
 
 func setupWebhooks(ctx context.Context, e *env, keeper *certs.Keeper) error {

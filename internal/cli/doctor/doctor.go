@@ -13,7 +13,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/cli/installed"
 	"github.com/otelkeeper/otelkeeper/internal/cluster"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
-	"github.com/otelkeeper/otelkeeper/internal/operator"
+	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
 
 // Status is the outcome of a check.
@@ -55,7 +55,7 @@ type Doctor struct {
 
 	// deployment is nil if there is none, or if it could not be read. settings are then the defaults.
 	deployment *appsv1.Deployment
-	settings   operator.Settings
+	settings   settings.Settings
 }
 
 // New returns a Doctor for the operator in namespace. It fails if the cluster cannot be reached.
@@ -67,8 +67,8 @@ func New(ctx context.Context, c client.Client, server discovery.DiscoveryInterfa
 	if namespace == "" {
 		namespace = installed.Namespace(ctx, c)
 	}
-	settings, _, err := operator.Invocation{}.Parse()
-	return &Doctor{client: c, server: server, namespace: namespace, cluster: offered, settings: settings}, err
+	parsed, _, err := settings.Invocation{}.Parse()
+	return &Doctor{client: c, server: server, namespace: namespace, cluster: offered, settings: parsed}, err
 }
 
 // Examine makes every check.

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/internal/cli/installed"
-	"github.com/otelkeeper/otelkeeper/internal/operator"
+	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
 
 func (d *Doctor) checkOperator(ctx context.Context) Check {
@@ -25,11 +25,11 @@ func (d *Doctor) checkOperator(ctx context.Context) Check {
 		return Problem.saying("Namespace %s has no Deployment %s: install it, or name its namespace with --namespace", d.namespace, installed.Name)
 	}
 	invocation, _ := installed.Invocation(ctx, d.client, d.deployment)
-	settings, given, err := invocation.Parse()
+	parsed, given, err := invocation.Parse()
 	if err != nil {
 		return Problem.saying("Its settings are not valid: %v", err)
 	}
-	d.settings = settings
+	d.settings = parsed
 	ready, wanted := d.deployment.Status.ReadyReplicas, *d.deployment.Spec.Replicas
 	if ready == 0 || ready < wanted {
 		status := Warning
@@ -38,7 +38,7 @@ func (d *Doctor) checkOperator(ctx context.Context) Check {
 		}
 		return status.saying("%d of %d replicas are ready: see 'kubectl describe pods --namespace %s'", ready, wanted, d.namespace)
 	}
-	if i := slices.IndexFunc(given, func(g operator.Given) bool { return g.Flag != "" && g.NoEffect != "" }); i >= 0 {
+	if i := slices.IndexFunc(given, func(g settings.Given) bool { return g.Flag != "" && g.NoEffect != "" }); i >= 0 {
 		return Warning.saying("%s", given[i].Note())
 	}
 	return OK.saying("%d of %d replicas are ready, on %s", ready, wanted, d.deployment.Spec.Template.Spec.Containers[0].Image)

@@ -15,7 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/otelkeeper/otelkeeper/internal/operator"
+	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
 
 // Name is that of the operator's Deployment, ServiceAccount, lease and webhook configurations.
@@ -28,7 +28,7 @@ func Namespace(ctx context.Context, c client.Reader) string {
 	if c.Get(ctx, client.ObjectKey{Name: Name}, &hooks) == nil && len(hooks.Webhooks) > 0 && hooks.Webhooks[0].ClientConfig.Service != nil {
 		return hooks.Webhooks[0].ClientConfig.Service.Namespace
 	}
-	return operator.DefaultNamespace
+	return settings.DefaultNamespace
 }
 
 // Deployment returns the operator's Deployment, or nil if namespace has none.
@@ -42,7 +42,7 @@ func Deployment(ctx context.Context, c client.Reader, namespace string) (*appsv1
 
 // Invocation returns how a Deployment of ours or of upstream's starts the operator. Secrets are not
 // read: unread names each variable, or set of them, whose value is therefore unknown.
-func Invocation(ctx context.Context, c client.Reader, deployment *appsv1.Deployment) (_ operator.Invocation, unread []string) {
+func Invocation(ctx context.Context, c client.Reader, deployment *appsv1.Deployment) (_ settings.Invocation, unread []string) {
 	pod := deployment.Spec.Template.Spec
 	// Upstream's older installs have a proxy beside the operator.
 	container := pod.Containers[max(0, slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return c.Name == "manager" }))]
@@ -57,7 +57,7 @@ func Invocation(ctx context.Context, c client.Reader, deployment *appsv1.Deploym
 	for _, variable := range container.Env {
 		r.addVariable(variable)
 	}
-	invocation := operator.Invocation{
+	invocation := settings.Invocation{
 		Variables: r.variables,
 		ReadFile:  func(file string) ([]byte, error) { return r.file(container.VolumeMounts, pod.Volumes, file) },
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/internal/cli/installed"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
-	"github.com/otelkeeper/otelkeeper/internal/operator"
+	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
 
 // isWiring reports whether a flag must agree with the ports, probes and volumes of its Deployment.
@@ -24,7 +24,7 @@ func (t *takeover) findSettings(ctx context.Context) (err error) {
 	if t.install.AutoRBACNamespaces, err = t.autoRBACNamespaces(ctx); err != nil {
 		return err
 	}
-	var invocation operator.Invocation
+	var invocation settings.Invocation
 	if t.theirs != nil {
 		var unread []string
 		if invocation, unread = installed.Invocation(ctx, t.client, t.theirs); len(unread) > 0 {
@@ -32,10 +32,10 @@ func (t *takeover) findSettings(ctx context.Context) (err error) {
 		}
 		t.warnOfPlacement(t.theirs.Spec.Template.Spec)
 	}
-	var given []operator.Given
+	var given []settings.Given
 	if t.settings, given, err = invocation.Parse(); err != nil {
 		t.blockf("upstream's settings are not valid, so correct them in its Deployment: %v", err)
-		t.settings, _, err = operator.Invocation{}.Parse()
+		t.settings, _, err = settings.Invocation{}.Parse()
 		return err
 	}
 	t.carry(given)
@@ -47,7 +47,7 @@ func (t *takeover) findSettings(ctx context.Context) (err error) {
 }
 
 // carry turns upstream's settings into flags, however they were given.
-func (t *takeover) carry(given []operator.Given) {
+func (t *takeover) carry(given []settings.Given) {
 	for _, setting := range given {
 		switch {
 		case setting.NoEffect != "":
@@ -115,19 +115,19 @@ func (t *takeover) warnOfPlacement(pod corev1.PodSpec) {
 // warnOfMissingSettings leaves an installation of ours as it is, as Helm or Git may own it.
 func (t *takeover) warnOfMissingSettings(ctx context.Context) {
 	invocation, _ := installed.Invocation(ctx, t.client, t.ours)
-	settings, given, err := invocation.Parse()
+	parsed, given, err := invocation.Parse()
 	if err != nil {
 		t.blockf("the settings of Deployment %s are not valid: %v", client.ObjectKeyFromObject(t.ours), err)
 		return
 	}
 	missing := slices.DeleteFunc(slices.Clone(t.plan.Args), func(arg string) bool {
 		if strings.HasPrefix(arg, "--auto-rbac-namespaces=") {
-			return !slices.ContainsFunc(t.install.AutoRBACNamespaces, func(namespace string) bool { return !settings.Build.AutoRBAC(namespace) })
+			return !slices.ContainsFunc(t.install.AutoRBACNamespaces, func(namespace string) bool { return !parsed.Build.AutoRBAC(namespace) })
 		}
-		return slices.ContainsFunc(given, func(g operator.Given) bool { return arg == "--"+g.Flag+"="+g.Value })
+		return slices.ContainsFunc(given, func(g settings.Given) bool { return arg == "--"+g.Flag+"="+g.Value })
 	})
 	for _, variable := range t.settings.Build.ProxyEnv {
-		if !slices.Contains(settings.Build.ProxyEnv, variable) {
+		if !slices.Contains(parsed.Build.ProxyEnv, variable) {
 			missing = append(missing, variable.Name) // Its value may hold a password.
 		}
 	}

@@ -19,7 +19,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/deploy"
 	"github.com/otelkeeper/otelkeeper/internal/cluster/upstream"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
-	"github.com/otelkeeper/otelkeeper/internal/operator"
+	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
 
 // Options shape a takeover.
@@ -73,7 +73,7 @@ type takeover struct {
 	theirs, ours *appsv1.Deployment
 	resources    []unstructured.Unstructured
 	releases     []release
-	settings     operator.Settings
+	settings     settings.Settings
 	install      deploy.Options
 }
 

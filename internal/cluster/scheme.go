@@ -1,4 +1,4 @@
-package operator
+package cluster
 
 import (
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"

@@ -1,4 +1,5 @@
-package operator
+// Package settings reads what the operator is told by its flags, variables and file.
+package settings
 
 import (
 	"time"

@@ -1,4 +1,4 @@
-package operator
+package settings
 
 import (
 	"fmt"
