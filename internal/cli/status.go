@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/otelkeeper/otelkeeper/internal/cli/explain"
-	"github.com/otelkeeper/otelkeeper/internal/core/restart"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // screenRows is how many resources, and how many workloads, fit on one screen together.
@@ -74,7 +74,7 @@ func (p page) overview(v *explain.Overview, all bool) {
 		if w.Pods > 0 {
 			pods = counted(int(w.Pods), "pod")
 		}
-		workloads = append(workloads, []string{refName(restart.Ref{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}), state, pods, w.Message})
+		workloads = append(workloads, []string{refName(kube.Ref{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}), state, pods, w.Message})
 	}
 	verdict := p.good("Nothing needs attention")
 	if !v.Fine() {
@@ -101,6 +101,6 @@ func (p page) limited(title string, rows [][]string, all bool) {
 	fmt.Fprintf(p.w, "  and %d more: --all lists them\n", len(rows)-screenRows)
 }
 
-func refName(ref restart.Ref) string {
+func refName(ref kube.Ref) string {
 	return strings.TrimPrefix(ref.Kind, "OpenTelemetry") + " " + strings.TrimPrefix(ref.Namespace+"/"+ref.Name, "/")
 }

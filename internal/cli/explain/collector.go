@@ -17,7 +17,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/cli/preview"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
-	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
 	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 )
@@ -93,7 +93,7 @@ func unwatched(namespace string) string {
 }
 
 // configIn reads the rendered file back, so that what is shown is what runs.
-func configIn(planned []objects.Object) *otelconf.Config {
+func configIn(planned []kube.Object) *otelconf.Config {
 	for _, object := range planned {
 		configMap, ok := object.(*corev1.ConfigMap)
 		if !ok {
@@ -109,7 +109,7 @@ func configIn(planned []objects.Object) *otelconf.Config {
 	return nil
 }
 
-func rulesIn(planned []objects.Object) []rbacv1.PolicyRule {
+func rulesIn(planned []kube.Object) []rbacv1.PolicyRule {
 	var rules []rbacv1.PolicyRule
 	for _, object := range planned {
 		if role, ok := object.(*rbacv1.ClusterRole); ok {
@@ -121,7 +121,7 @@ func rulesIn(planned []objects.Object) []rbacv1.PolicyRule {
 
 const localhost = "localhost"
 
-func (c *Collector) addPorts(listeners []otelconf.Port, planned []objects.Object) {
+func (c *Collector) addPorts(listeners []otelconf.Port, planned []kube.Object) {
 	if c.Mode == v1beta1.ModeSidecar {
 		for _, l := range listeners {
 			c.Ports = append(c.Ports, Port{Host: localhost, Name: l.Name, Number: l.Number, Protocol: l.Protocol, AppProtocol: l.AppProtocol, Component: l.ID})

@@ -22,6 +22,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
 	"github.com/otelkeeper/otelkeeper/internal/cli/preview"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 )
 
@@ -37,7 +38,7 @@ type Overview struct {
 
 // Resource is the state of one of our resources.
 type Resource struct {
-	restart.Ref
+	kube.Ref
 
 	Ready  bool   `json:"ready"`
 	Reason string `json:"reason"`
@@ -115,7 +116,7 @@ func listKind(ctx context.Context, reader client.Reader, kind schema.GroupVersio
 
 func resourceOf(object *unstructured.Unstructured, status commonStatus) Resource {
 	r := Resource{
-		Ref:  restart.Ref{Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName()},
+		Ref:  kube.Ref{Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName()},
 		Pods: status.Scale.StatusReplicas, Warnings: status.Warnings,
 	}
 	if status.Pods != nil {
@@ -145,7 +146,7 @@ func (r Resource) urgency() int {
 }
 
 type workloadState struct {
-	restart.Ref
+	kube.Ref
 
 	state string
 }
@@ -163,7 +164,7 @@ func (v *Overview) addAffected(pods *v1beta1.PodsStatus, namespace string, workl
 	for _, w := range pods.Workloads {
 		// What a policy only reports on is as its author wants it.
 		if (namespace == "" || w.Namespace == namespace) && w.State != string(restart.StateMatched) {
-			workloads[workloadState{restart.Ref{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}, w.State}] = w
+			workloads[workloadState{kube.Ref{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}, w.State}] = w
 		}
 	}
 }
@@ -180,7 +181,7 @@ func addSkipped(ctx context.Context, reader client.Reader, namespace string, wor
 	}
 	listed := maps.Clone(workloads)
 	for _, pod := range pods.Items {
-		key := workloadState{restart.WorkloadOf(&pod), string(restart.StateSkipped)}
+		key := workloadState{kube.WorkloadOf(&pod), string(restart.StateSkipped)}
 		if _, known := listed[key]; known || pod.DeletionTimestamp != nil {
 			continue
 		}

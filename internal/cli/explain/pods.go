@@ -15,6 +15,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
 	"github.com/otelkeeper/otelkeeper/internal/cli/preview"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 )
 
@@ -77,10 +78,10 @@ func (w *Workload) addPodProblem(pod *corev1.Pod, verdict restart.Verdict, repor
 		return
 	}
 	advice := cmp.Or(verdict.Standing().Message, "Restart it to bring it up to date.")
-	owner := restart.WorkloadOf(pod)
+	owner := kube.WorkloadOf(pod)
 	for _, status := range reported {
 		for _, affected := range status.Workloads {
-			if (restart.Ref{Kind: affected.Kind, Namespace: affected.Namespace, Name: affected.Name}) == owner && affected.State == string(verdict.State) {
+			if (kube.Ref{Kind: affected.Kind, Namespace: affected.Namespace, Name: affected.Name}) == owner && affected.State == string(verdict.State) {
 				advice = cmp.Or(affected.Message, advice)
 			}
 		}

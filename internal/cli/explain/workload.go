@@ -13,13 +13,14 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/internal/cli/preview"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 )
 
 // Workload describes the injection of a workload or a pod.
 type Workload struct {
-	restart.Ref
+	kube.Ref
 
 	// State is of a new pod, or of the pod itself. It is empty if nothing is asked for.
 	State     inject.State         `json:"state,omitempty"`
@@ -44,7 +45,7 @@ func OfWorkload(ctx context.Context, o *preview.Operator, workload preview.Workl
 	}
 	object := workload.Object
 	w := &Workload{
-		Ref:   restart.Ref{Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: cmp.Or(object.GetName(), object.GetGenerateName())},
+		Ref:   kube.Ref{Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: cmp.Or(object.GetName(), object.GetGenerateName())},
 		State: injection.State, Decisions: injection.Decisions, Policies: injection.Selection.Policies, Problems: injection.Warnings(),
 	}
 	if mark := restart.MarkOf(injection.Before); workload.IsPod() && (live || mark.Outcome != "" || mark.Upstream) {

@@ -20,6 +20,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/cluster/facts"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/allocator"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/bridge"
@@ -28,10 +29,10 @@ import (
 
 // Our kinds, each in its stored version.
 var (
-	CollectorKind       = v1beta1.GroupVersion.WithKind(inject.KindCollector)
+	CollectorKind       = v1beta1.GroupVersion.WithKind(kube.KindCollector)
 	AllocatorKind       = v1alpha1.GroupVersion.WithKind("TargetAllocator")
 	BridgeKind          = v1alpha1.GroupVersion.WithKind("OpAMPBridge")
-	InstrumentationKind = v1alpha1.GroupVersion.WithKind(inject.KindInstrumentation)
+	InstrumentationKind = v1alpha1.GroupVersion.WithKind(kube.KindInstrumentation)
 	PolicyKind          = policyv1alpha1.GroupVersion.WithKind("InjectionPolicy")
 )
 

@@ -16,7 +16,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
-	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 )
 
@@ -146,7 +146,7 @@ func addEmbedded(own, embedded []finding.Finding) []finding.Finding {
 	return own
 }
 
-func asManifest(built objects.Object) (*unstructured.Unstructured, error) {
+func asManifest(built kube.Object) (*unstructured.Unstructured, error) {
 	object := &unstructured.Unstructured{}
 	if err := manifest.Decode(built, &object.Object); err != nil {
 		return nil, fmt.Errorf("convert %s: %w", built.GetName(), err)

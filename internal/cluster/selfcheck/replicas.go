@@ -9,7 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/otelkeeper/otelkeeper/internal/core/restart"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 const nameLabel = "app.kubernetes.io/name"
@@ -35,7 +35,7 @@ func (c *Checker) rollingOut(ctx context.Context) bool {
 // on open connections; but no longer, since on a lost node it stays for ever.
 func otherRevisionServes(self, peer *corev1.Pod, now time.Time) bool {
 	const revision = appsv1.DefaultDeploymentUniqueLabelKey
-	if restart.WorkloadOf(peer) != restart.WorkloadOf(self) || peer.Labels[revision] == self.Labels[revision] || peer.Status.Phase != corev1.PodRunning {
+	if kube.WorkloadOf(peer) != kube.WorkloadOf(self) || peer.Labels[revision] == self.Labels[revision] || peer.Status.Phase != corev1.PodRunning {
 		return false
 	}
 	if peer.DeletionTimestamp != nil {

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
 	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
@@ -17,7 +18,7 @@ const collectorUser = 10001
 // FromCollector prepares a collector in sidecar mode. The source shares memory with col, which
 // must not change afterwards.
 func FromCollector(col *v1beta1.OpenTelemetryCollector, s Settings, cluster objects.Cluster) *Source {
-	source := &Source{Kind: KindCollector, Namespace: col.Namespace, Name: col.Name}
+	source := &Source{Kind: kube.KindCollector, Namespace: col.Namespace, Name: col.Name}
 	if col.Spec.Mode != v1beta1.ModeSidecar && col.Spec.DecodeError == "" {
 		source.problem = NewProblem(ReasonCollectorInvalid, "collector %s/%s is not in sidecar mode: name one that is", col.Namespace, col.Name)
 		return source

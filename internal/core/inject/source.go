@@ -11,14 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
-)
-
-// The kinds of a Source.
-const (
-	KindInstrumentation = "Instrumentation"
-	KindCollector       = "OpenTelemetryCollector"
 )
 
 // Source is a resource made ready for one language or for the sidecar. It never changes, so one
@@ -59,7 +54,7 @@ type common struct {
 func FromInstrumentation(inst *v1alpha1.Instrumentation, name Language, s Settings, cluster objects.Cluster) *Source {
 	l, spec := languageNamed(name), &inst.Spec
 	source := &Source{
-		Kind: KindInstrumentation, Namespace: inst.Namespace, Name: inst.Name, Endpoint: spec.Exporter.Endpoint,
+		Kind: kube.KindInstrumentation, Namespace: inst.Namespace, Name: inst.Name, Endpoint: spec.Exporter.Endpoint,
 		common: common{
 			Exporter: spec.Exporter, Resource: spec.Resource, Propagators: spec.Propagators,
 			Sampler: spec.Sampler, Defaults: spec.Defaults, Env: spec.Env,

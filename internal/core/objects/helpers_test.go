@@ -6,6 +6,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
@@ -16,7 +17,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func keyOf(object objects.Object) string {
+func keyOf(object kube.Object) string {
 	return object.GetObjectKind().GroupVersionKind().Kind + "/" + object.GetName()
 }
 

@@ -3,17 +3,9 @@
 package objects
 
 import (
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
-
-// Object is a Kubernetes object: typed, or unstructured for a kind of an optional API.
-type Object interface {
-	metav1.Object
-	runtime.Object
-}
 
 // Plan is what a resource needs in the cluster.
 type Plan struct {
@@ -22,7 +14,7 @@ type Plan struct {
 
 	// Objects have their apiVersion and kind, and no owner. At most one is a Deployment, a
 	// DaemonSet or a StatefulSet.
-	Objects []Object
+	Objects []kube.Object
 	// Image is the main container's.
 	Image string
 	// Inherited lists the pod template's annotations that are only copies of the resource's own.
@@ -34,7 +26,7 @@ type Plan struct {
 	Migrations []string
 	// Manual holds the roles and bindings that the resource needs and the operator may not grant.
 	// They are for an administrator to apply; the controller never does.
-	Manual []Object
+	Manual []kube.Object
 	// MinReplicas is the autoscaler's minimum where the spec sets none. Status keeps it, because
 	// spec.replicas, from which it comes, then moves with the autoscaler.
 	MinReplicas int32

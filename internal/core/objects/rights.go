@@ -6,6 +6,8 @@ import (
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // Rights are rules that a ServiceAccount needs.
@@ -33,7 +35,7 @@ func DescribeRules(rules []rbacv1.PolicyRule) string {
 }
 
 // Grant returns a role and its binding that give r: a Role if r has a scope, else a ClusterRole.
-func (o Owner) Grant(r Rights, roleName, bindingName string) []Object {
+func (o Owner) Grant(r Rights, roleName, bindingName string) []kube.Object {
 	role, binding := o.ClusterMeta(roleName), o.ClusterMeta(bindingName)
 	role.Namespace, binding.Namespace = r.Scope, r.Scope
 	subjects := []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: r.Namespace, Name: r.Account}}
@@ -44,12 +46,12 @@ func (o Owner) Grant(r Rights, roleName, bindingName string) []Object {
 		return rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: kind, Name: roleName}
 	}
 	if r.Scope != "" {
-		return []Object{
+		return []kube.Object{
 			&rbacv1.Role{TypeMeta: typeMeta("Role"), ObjectMeta: role, Rules: r.Rules},
 			&rbacv1.RoleBinding{TypeMeta: typeMeta("RoleBinding"), ObjectMeta: binding, RoleRef: ref("Role"), Subjects: subjects},
 		}
 	}
-	return []Object{
+	return []kube.Object{
 		&rbacv1.ClusterRole{TypeMeta: typeMeta("ClusterRole"), ObjectMeta: role, Rules: r.Rules},
 		&rbacv1.ClusterRoleBinding{TypeMeta: typeMeta("ClusterRoleBinding"), ObjectMeta: binding, RoleRef: ref("ClusterRole"), Subjects: subjects},
 	}
@@ -57,7 +59,7 @@ func (o Owner) Grant(r Rights, roleName, bindingName string) []Object {
 
 // ManualGrant is Grant for Plan.Manual. Its objects have no labels, so that the operator never
 // takes what an administrator applied for its own, and prunes it.
-func (o Owner) ManualGrant(r Rights, name string) []Object {
+func (o Owner) ManualGrant(r Rights, name string) []kube.Object {
 	objects := o.Grant(r, name, name)
 	for _, object := range objects {
 		object.SetLabels(nil)

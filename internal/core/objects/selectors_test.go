@@ -18,6 +18,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/allocator"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
@@ -96,7 +97,7 @@ func checkSelectors(t *rapid.T, plans ...objects.Plan) {
 	}
 }
 
-func podSelector(object objects.Object) (map[string]string, bool) {
+func podSelector(object kube.Object) (map[string]string, bool) {
 	switch o := object.(type) {
 	case *corev1.Service:
 		return o.Spec.Selector, true

@@ -3,25 +3,27 @@ package restart
 import (
 	"iter"
 	"maps"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // Census counts pods, in all and by the resource that they belong under. The zero value is empty.
 type Census struct {
 	// All counts each pod once.
 	All        Tally
-	byResource map[Ref]*Tally
+	byResource map[kube.Ref]*Tally
 }
 
 // Add counts n pods of a workload. formerly names the resources that they were last seen to ask
 // for, under which they stay once they name none.
-func (c *Census) Add(workload Ref, v *Verdict, n int32, formerly []Ref) {
+func (c *Census) Add(workload kube.Ref, v *Verdict, n int32, formerly []kube.Ref) {
 	for _, match := range v.Want.Policies {
-		c.tally(Ref{Kind: KindPolicy, Name: match.Name}).addMatch(workload, match, n)
+		c.tally(kube.Ref{Kind: kube.KindPolicy, Name: match.Name}).addMatch(workload, match, n)
 	}
 	if v.State == "" {
 		return
 	}
-	c.All.add(Ref{}, workload, v, n)
+	c.All.add(kube.Ref{}, workload, v, n)
 	resources := v.Resources()
 	if len(resources) == 0 {
 		resources = formerly
@@ -32,14 +34,14 @@ func (c *Census) Add(workload Ref, v *Verdict, n int32, formerly []Ref) {
 }
 
 // AddMisplaced lists a workload with a misplaced annotation under the resources that it would get.
-func (c *Census) AddMisplaced(workload Ref, want Want, advice string) {
+func (c *Census) AddMisplaced(workload kube.Ref, want Want, advice string) {
 	for _, source := range want.Sources() {
 		c.tally(source).affected[affectedKey{workload, StateMisplaced}] = affected{advice: advice}
 	}
 }
 
 // Of returns the tally of an Instrumentation, a collector or a policy.
-func (c *Census) Of(resource Ref) *Tally {
+func (c *Census) Of(resource kube.Ref) *Tally {
 	if tally := c.byResource[resource]; tally != nil {
 		return tally
 	}
@@ -47,11 +49,11 @@ func (c *Census) Of(resource Ref) *Tally {
 }
 
 // Tallies returns those of the resources that have any pods.
-func (c *Census) Tallies() iter.Seq2[Ref, *Tally] { return maps.All(c.byResource) }
+func (c *Census) Tallies() iter.Seq2[kube.Ref, *Tally] { return maps.All(c.byResource) }
 
-func (c *Census) tally(resource Ref) *Tally {
+func (c *Census) tally(resource kube.Ref) *Tally {
 	if c.byResource == nil {
-		c.byResource = map[Ref]*Tally{}
+		c.byResource = map[kube.Ref]*Tally{}
 	}
 	if c.byResource[resource] == nil {
 		c.byResource[resource] = &Tally{}
@@ -61,11 +63,11 @@ func (c *Census) tally(resource Ref) *Tally {
 }
 
 // Resources returns the sources that the pod asks for, and the policies that make it ask.
-func (v *Verdict) Resources() []Ref {
+func (v *Verdict) Resources() []kube.Ref {
 	resources := v.Want.Sources()
 	for _, match := range v.Want.Policies {
 		if match.Decided && !match.ReportOnly {
-			resources = append(resources, Ref{Kind: KindPolicy, Name: match.Name})
+			resources = append(resources, kube.Ref{Kind: kube.KindPolicy, Name: match.Name})
 		}
 	}
 	return resources

@@ -8,17 +8,18 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
-func queued(Ref, *Verdict) Standing { return Standing{Reason: ReasonQueued} }
+func queued(kube.Ref, *Verdict) Standing { return Standing{Reason: ReasonQueued} }
 
-func deploymentNamed(name string) Ref {
-	return Ref{Kind: KindDeployment, Namespace: "shop", Name: name}
+func deploymentNamed(name string) kube.Ref {
+	return kube.Ref{Kind: kube.KindDeployment, Namespace: "shop", Name: name}
 }
 
 func TestStatusOfAResource(t *testing.T) {
 	var census Census
-	add := func(name string, mark Mark, want Want, n int32, formerly ...Ref) {
+	add := func(name string, mark Mark, want Want, n int32, formerly ...kube.Ref) {
 		verdict := Classify(mark, want, nil)
 		census.Add(deploymentNamed(name), &verdict, n, formerly)
 	}
@@ -59,7 +60,7 @@ func TestWorkloadListIsBoundedAndKeepsTheUrgent(t *testing.T) {
 	for n := range 500 {
 		census.Add(deploymentNamed(fmt.Sprintf("w%03d", n)), &verdict, 1, nil)
 	}
-	status := census.Of(instrumentation).Status(nil, func(ref Ref, _ *Verdict) Standing {
+	status := census.Of(instrumentation).Status(nil, func(ref kube.Ref, _ *Verdict) Standing {
 		if ref.Name == "w499" {
 			return Standing{Reason: ReasonSuspended}
 		}
@@ -80,7 +81,7 @@ func TestStatusOfPolicies(t *testing.T) {
 	verdict := Classify(Mark{Outcome: inject.StateInjected, Hash: "2"}, want, nil)
 	census.Add(web, &verdict, 3, nil)
 	for name, expected := range map[string]string{"trial": "3 matched 1 []", "high": "3 matched, 3 current 0 []", "low": "3 matched 0 [high]"} {
-		tally := census.Of(Ref{Kind: KindPolicy, Name: name})
+		tally := census.Of(kube.Ref{Kind: kube.KindPolicy, Name: name})
 		status := tally.Status(nil, queued)
 		if got := fmt.Sprintf("%s %d %v", status.Summary, len(status.Workloads), tally.Conflicts()); got != expected {
 			t.Errorf("%s: got %s", name, got)

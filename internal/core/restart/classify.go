@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // State is how a pod's injection compares with what it would get now. It is empty for a pod that
@@ -79,7 +80,7 @@ func (m Mark) skipReasons() string {
 
 // Baselines holds status.pods.upstreamRevisions by resource. The OpenTelemetry Operator left no
 // hash on its pods, so they are taken to match the revision at which we first saw them.
-type Baselines map[Ref]map[string]string
+type Baselines map[kube.Ref]map[string]string
 
 // Verdict is the judgement on a pod.
 type Verdict struct {

@@ -7,11 +7,12 @@ import (
 	psa "k8s.io/pod-security-admission/api"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 var (
-	instrumentation = Ref{Kind: inject.KindInstrumentation, Namespace: "shop", Name: "default"}
-	sidecar         = Ref{Kind: inject.KindCollector, Namespace: "shop", Name: "side"}
+	instrumentation = kube.Ref{Kind: kube.KindInstrumentation, Namespace: "shop", Name: "default"}
+	sidecar         = kube.Ref{Kind: kube.KindCollector, Namespace: "shop", Name: "side"}
 )
 
 // wantJava is the Java agent at a version, which also serves as the hash and the revision.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // Situation is all that is known about a workload that Consent allows us to touch.
@@ -18,7 +20,7 @@ type Situation struct {
 	// ShortSince is since when it has had fewer pods than it should, or zero.
 	ShortSince time.Time
 	// Halted maps the inputs that broke a workload to that workload.
-	Halted map[string]Ref
+	Halted map[string]kube.Ref
 	Gate   Gate
 	Now    time.Time
 }
@@ -210,7 +212,7 @@ func (v Verdict) because() string {
 	var parts []string
 	for _, part := range v.Want.injectable() {
 		description := part.Name
-		if part.Source != (Ref{}) {
+		if part.Source != (kube.Ref{}) {
 			description += " from " + part.Source.String()
 		}
 		if part.Image != "" {

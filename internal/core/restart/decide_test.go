@@ -14,11 +14,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 var (
 	noon = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
-	web  = Ref{Kind: KindDeployment, Namespace: "shop", Name: "web"}
+	web  = kube.Ref{Kind: kube.KindDeployment, Namespace: "shop", Name: "web"}
 )
 
 // world is a Situation that a test moves on, playing the workload's controller and the healer.
@@ -162,8 +163,8 @@ var holds = map[string]struct {
 	"ordered and unready": {ReasonRollingOut, func(w *world) {
 		w.Workload.Ordered, w.Pods[0].ReadySince, w.Pods[0].Troubled = true, time.Time{}, true
 	}},
-	"image broke another":    {ReasonHalted, func(w *world) { w.Halted = map[string]Ref{"example.com/java:2": {Name: "api"}} }},
-	"revision broke another": {ReasonHalted, func(w *world) { w.Halted = map[string]Ref{"java=2": {Name: "api"}} }},
+	"image broke another":    {ReasonHalted, func(w *world) { w.Halted = map[string]kube.Ref{"example.com/java:2": {Name: "api"}} }},
+	"revision broke another": {ReasonHalted, func(w *world) { w.Halted = map[string]kube.Ref{"java=2": {Name: "api"}} }},
 	"instrumentation deleted": {ReasonWouldNotHelp, func(w *world) {
 		w.want = Want{Hash: "gone", Parts: []Part{{Name: "java", Problem: inject.Problem{Reason: inject.ReasonInstrumentationNotFound}}}}
 	}},

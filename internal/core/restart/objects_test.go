@@ -9,6 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 func decode[T any](t *testing.T, text string) *T {
@@ -31,7 +33,7 @@ func TestWorkloadOf(t *testing.T) {
 		"apiVersion: apps/v1, kind: StatefulSet, name: not-my-controller, controller: false": "Pod shop/p",
 	} {
 		pod := decode[metav1.ObjectMeta](t, "{name: p, namespace: shop, labels: {pod-template-hash: 5d4}, ownerReferences: [{"+owner+"}]}")
-		if got := WorkloadOf(pod).String(); got != want {
+		if got := kube.WorkloadOf(pod).String(); got != want {
 			t.Errorf("%s: got %s", owner, got)
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // Reason says that a workload is being restarted, or why it is not.
@@ -45,8 +47,8 @@ func stand(reason Reason, format string, args ...any) Standing {
 }
 
 // Unsupported is the standing of a workload that is not of a restartable kind, or is gone.
-func Unsupported(ref Ref) Standing {
-	if ref.Kind == KindPod {
+func Unsupported(ref kube.Ref) Standing {
+	if ref.Kind == kube.KindPod {
 		return stand(ReasonUnsupportedOwner, "The pod has no owner: create it again to update it.")
 	}
 	return stand(ReasonUnsupportedOwner, "Only the pods of an existing Deployment, StatefulSet or DaemonSet are restarted: replace these yourself.")

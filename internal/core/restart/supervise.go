@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // supervise looks after a restart that has begun. Unless its decision is final, the workload is
@@ -142,7 +144,7 @@ func (s Situation) convalesce(fresh []Pod) (Decision, bool) {
 		return p.Injected && !p.ready() && (p.Hash == r.Change && hopeless || p.Created.Before(r.Ended))
 	})
 	switch {
-	case w.Ref.Kind == KindStatefulSet && w.Suspension == r.Change && w.Observed && w.Manual == "" && len(stuck) > 0:
+	case w.Ref.Kind == kube.KindStatefulSet && w.Suspension == r.Change && w.Observed && w.Manual == "" && len(stuck) > 0:
 		return Decision{Standing: s.setback(), Delete: stuck}, true
 	case r.Halts && slices.ContainsFunc(fresh, func(p Pod) bool { return !p.Injected && p.Hash == r.Change && p.Failure != "" }):
 		r.Halts = false

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // suspendedWorld has been restarted onto an agent that crashes it.
@@ -19,7 +21,7 @@ func suspendedWorld(t *testing.T, kind string) *world {
 }
 
 func TestCrashAfterRestartIsUndoneUntilTheNextChange(t *testing.T) {
-	w := suspendedWorld(t, KindDeployment)
+	w := suspendedWorld(t, kube.KindDeployment)
 	if d := w.expect("", ReasonSuspended, PhaseSuspended); d.Record != nil || len(d.Delete) > 0 {
 		t.Errorf("a Deployment recovers by itself, got %+v", d)
 	}
@@ -128,7 +130,7 @@ func TestCrashIsUndoneThoughTheStampWasReverted(t *testing.T) {
 }
 
 func TestBrokenPodOfAStatefulSetIsDeleted(t *testing.T) {
-	w := suspendedWorld(t, KindStatefulSet)
+	w := suspendedWorld(t, kube.KindStatefulSet)
 	w.Workload.Observed = false
 	if d := w.step(); len(d.Delete) > 0 {
 		t.Fatal("the pod would come back from the old template")
@@ -146,7 +148,7 @@ func TestBrokenPodOfAStatefulSetIsDeleted(t *testing.T) {
 }
 
 func TestPodRemadeFromTheOldTemplateMayStart(t *testing.T) {
-	w := suspendedWorld(t, KindStatefulSet)
+	w := suspendedWorld(t, kube.KindStatefulSet)
 	w.Pods = w.Pods[:2]
 	w.wait(time.Second)
 	w.Workload.Suspension = ""
@@ -162,7 +164,7 @@ func TestPodRemadeFromTheOldTemplateMayStart(t *testing.T) {
 }
 
 func TestRemovedSuspensionIsNotFoughtOver(t *testing.T) {
-	w := suspendedWorld(t, KindStatefulSet)
+	w := suspendedWorld(t, kube.KindStatefulSet)
 	w.rollOut()
 	w.Workload.Suspension, w.Workload.RolledOut = "", false
 	w.addCrashing()
@@ -176,7 +178,7 @@ func TestRemovedSuspensionIsNotFoughtOver(t *testing.T) {
 }
 
 func TestSecondBadChangeDuringASuspensionIsSuspendedToo(t *testing.T) {
-	w := suspendedWorld(t, KindDeployment)
+	w := suspendedWorld(t, kube.KindDeployment)
 	w.want = wantJava("3")
 	w.addCrashing()
 	if w.expectSuspend(); w.Workload.Suspension != "3" {
@@ -185,7 +187,7 @@ func TestSecondBadChangeDuringASuspensionIsSuspendedToo(t *testing.T) {
 }
 
 func TestCrashWithoutTheAgentEndsTheHalt(t *testing.T) {
-	w := suspendedWorld(t, KindDeployment)
+	w := suspendedWorld(t, kube.KindDeployment)
 	w.addCrashing()
 	if d := w.expect("", ReasonSuspended, PhaseSuspended); d.Event.Reason != "InjectionNotAtFault" || w.Halts() != nil {
 		t.Errorf("got %+v, halts %v", d.Event, w.Halts())

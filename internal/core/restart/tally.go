@@ -9,6 +9,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // MaxListedWorkloads bounds the list of workloads in a status.
@@ -24,7 +25,7 @@ type Tally struct {
 }
 
 type affectedKey struct {
-	workload Ref
+	workload kube.Ref
 	state    State
 }
 
@@ -35,13 +36,13 @@ type affected struct {
 	advice string
 }
 
-func (t *Tally) add(source, workload Ref, v *Verdict, n int32) {
+func (t *Tally) add(source, workload kube.Ref, v *Verdict, n int32) {
 	t.allocate()
 	t.counts[v.State] += n
 	if v.Upstream {
 		t.upstream += n
 		for _, part := range v.Want.injectable() {
-			if part.Source == source && source != (Ref{}) {
+			if part.Source == source && source != (kube.Ref{}) {
 				t.revisions[part.Name] = part.Revision
 			}
 		}
@@ -61,7 +62,7 @@ func (t *Tally) add(source, workload Ref, v *Verdict, n int32) {
 
 func (v *Verdict) rank() string { return fmt.Sprint(!v.Curable, v.Reason, v.Want.Hash, v.Obstacle) }
 
-func (t *Tally) addMatch(workload Ref, match inject.PolicyMatch, n int32) {
+func (t *Tally) addMatch(workload kube.Ref, match inject.PolicyMatch, n int32) {
 	t.counts[StateMatched] += n
 	for _, winner := range match.LostTo {
 		if !slices.Contains(t.conflicts, winner) {
@@ -88,7 +89,7 @@ func (t *Tally) Count(state State) int32 { return t.counts[state] }
 
 // Status renders the tally. previous is the stored status or nil, and standing says where the
 // workload of some pods stands.
-func (t *Tally) Status(previous *v1beta1.PodsStatus, standing func(Ref, *Verdict) Standing) *v1beta1.PodsStatus {
+func (t *Tally) Status(previous *v1beta1.PodsStatus, standing func(kube.Ref, *Verdict) Standing) *v1beta1.PodsStatus {
 	status := &v1beta1.PodsStatus{
 		Current: t.counts[StateCurrent], Stale: t.counts[StateStale], Missed: t.counts[StateMissed],
 		Skipped: t.counts[StateSkipped], Unwanted: t.counts[StateUnwanted], Upstream: t.upstream, Matched: t.counts[StateMatched],
@@ -108,7 +109,7 @@ func (t *Tally) Status(previous *v1beta1.PodsStatus, standing func(Ref, *Verdict
 	return status
 }
 
-func (t *Tally) workloads(standingOf func(Ref, *Verdict) Standing) []v1beta1.AffectedWorkload {
+func (t *Tally) workloads(standingOf func(kube.Ref, *Verdict) Standing) []v1beta1.AffectedWorkload {
 	workloads := make([]v1beta1.AffectedWorkload, 0, len(t.affected))
 	for key, entry := range t.affected {
 		w := v1beta1.AffectedWorkload{
@@ -156,8 +157,8 @@ func (t *Tally) summary(workloads []v1beta1.AffectedWorkload) string {
 }
 
 // Standings counts the workloads that have pods that are not current, by where they stand.
-func (t *Tally) Standings(standingOf func(Ref, *Verdict) Standing) map[Reason]int {
-	seen, counts := map[Ref]bool{}, map[Reason]int{}
+func (t *Tally) Standings(standingOf func(kube.Ref, *Verdict) Standing) map[Reason]int {
+	seen, counts := map[kube.Ref]bool{}, map[Reason]int{}
 	for _, state := range PodStates() {
 		for key, entry := range t.affected {
 			if key.state != state || seen[key.workload] {

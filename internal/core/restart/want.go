@@ -7,10 +7,8 @@ import (
 	psa "k8s.io/pod-security-admission/api"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
-
-// KindPolicy is the Kind in the Ref of an InjectionPolicy.
-const KindPolicy = "InjectionPolicy"
 
 // Want is what a pod would get if it were created now.
 type Want struct {
@@ -27,7 +25,7 @@ type Want struct {
 type Part struct {
 	Name string
 	// Source is zero if none was found, or if it is the operator's config file.
-	Source          Ref
+	Source          kube.Ref
 	Image, Revision string
 	// Problem has a reason if the part would be skipped.
 	Problem inject.Problem
@@ -41,7 +39,7 @@ func WantOf(selection inject.Selection) Want {
 		if source := choice.Source; source != nil {
 			part.Image, part.Revision = source.Image, source.Revision
 			if source.Name != "" {
-				part.Source = Ref{Kind: source.Kind, Namespace: source.Namespace, Name: source.Name}
+				part.Source = kube.Ref{Kind: source.Kind, Namespace: source.Namespace, Name: source.Name}
 			}
 		}
 		if choice.Problem != nil {
@@ -56,10 +54,10 @@ func WantOf(selection inject.Selection) Want {
 func (w Want) Asks() bool { return len(w.Parts) > 0 }
 
 // Sources returns the Instrumentations and the collector that the pod asks for.
-func (w Want) Sources() []Ref {
-	var sources []Ref
+func (w Want) Sources() []kube.Ref {
+	var sources []kube.Ref
 	for _, part := range w.Parts {
-		if part.Source != (Ref{}) && !slices.Contains(sources, part.Source) {
+		if part.Source != (kube.Ref{}) && !slices.Contains(sources, part.Source) {
 			sources = append(sources, part.Source)
 		}
 	}

@@ -14,11 +14,12 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // Workload is what a decision needs to know of a Deployment, StatefulSet or DaemonSet.
 type Workload struct {
-	Ref Ref
+	Ref kube.Ref
 	// Selector selects its pods.
 	Selector *metav1.LabelSelector
 	// Replicas is how many pods it should have.
@@ -72,7 +73,7 @@ func NewWorkload(object metav1.Object) (Workload, error) {
 func deployment(d *appsv1.Deployment) Workload {
 	replicas := ptr.Deref(d.Spec.Replicas, 1)
 	return Workload{
-		Ref: Ref{Kind: KindDeployment}, Selector: d.Spec.Selector, Replicas: int(replicas), Paused: d.Spec.Paused,
+		Ref: kube.Ref{Kind: kube.KindDeployment}, Selector: d.Spec.Selector, Replicas: int(replicas), Paused: d.Spec.Paused,
 		RolledOut: d.Status.UpdatedReplicas >= replicas && d.Status.Replicas == d.Status.UpdatedReplicas,
 	}
 }
@@ -80,7 +81,7 @@ func deployment(d *appsv1.Deployment) Workload {
 func statefulSet(s *appsv1.StatefulSet) Workload {
 	replicas := ptr.Deref(s.Spec.Replicas, 1)
 	w := Workload{
-		Ref: Ref{Kind: KindStatefulSet}, Selector: s.Spec.Selector, Replicas: int(replicas),
+		Ref: kube.Ref{Kind: kube.KindStatefulSet}, Selector: s.Spec.Selector, Replicas: int(replicas),
 		Ordered:   s.Spec.PodManagementPolicy != appsv1.ParallelPodManagement,
 		RolledOut: s.Status.UpdatedReplicas >= replicas && s.Status.Replicas == s.Status.UpdatedReplicas,
 	}
@@ -95,7 +96,7 @@ func statefulSet(s *appsv1.StatefulSet) Workload {
 
 func daemonSet(d *appsv1.DaemonSet) Workload {
 	w := Workload{
-		Ref: Ref{Kind: KindDaemonSet}, Selector: d.Spec.Selector, Replicas: int(d.Status.DesiredNumberScheduled),
+		Ref: kube.Ref{Kind: kube.KindDaemonSet}, Selector: d.Spec.Selector, Replicas: int(d.Status.DesiredNumberScheduled),
 		// Against the nodes that have a pod, not those that should: where nodes come and go all
 		// the time, some node always lacks one.
 		RolledOut: d.Status.UpdatedNumberScheduled >= d.Status.CurrentNumberScheduled &&

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 	"github.com/otelkeeper/otelkeeper/internal/operator/inventory"
 )
@@ -25,7 +26,7 @@ const (
 )
 
 // act carries out a decision.
-func (h *Healer) act(ctx context.Context, ref restart.Ref, i *inspection, object client.Object, d restart.Decision) error {
+func (h *Healer) act(ctx context.Context, ref kube.Ref, i *inspection, object client.Object, d restart.Decision) error {
 	if d.Record != nil {
 		if err := h.patch(ctx, ref, object, d); err != nil {
 			return err
@@ -51,7 +52,7 @@ func (h *Healer) act(ctx context.Context, ref restart.Ref, i *inspection, object
 	return nil
 }
 
-func (h *Healer) tell(ref restart.Ref, object client.Object, event restart.Event) {
+func (h *Healer) tell(ref kube.Ref, object client.Object, event restart.Event) {
 	eventType := corev1.EventTypeNormal
 	if event.Warning {
 		eventType = corev1.EventTypeWarning
@@ -65,7 +66,7 @@ func (h *Healer) tell(ref restart.Ref, object client.Object, event restart.Event
 
 // patch writes the record and the action together, and only to the workload as it was decided on.
 // A busy workload's status changes its resource version all the time, which does not count.
-func (h *Healer) patch(ctx context.Context, ref restart.Ref, object client.Object, d restart.Decision) error {
+func (h *Healer) patch(ctx context.Context, ref kube.Ref, object client.Object, d restart.Decision) error {
 	version := object.GetResourceVersion()
 	for attempt := 1; ; attempt++ {
 		body, err := patchBody(version, d)

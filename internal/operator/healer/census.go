@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	policyv1alpha1 "github.com/otelkeeper/otelkeeper/api/policy/v1alpha1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 	"github.com/otelkeeper/otelkeeper/internal/operator/inventory"
 )
@@ -65,16 +66,16 @@ func (h *Healer) count(ctx context.Context) error {
 
 // recall reads back what only the statuses remember across a change of leader: the baselines, and
 // under which resources each workload was listed.
-func (h *Healer) recall(resources []resource) map[restart.Ref][]restart.Ref {
+func (h *Healer) recall(resources []resource) map[kube.Ref][]kube.Ref {
 	h.baselines = restart.Baselines{}
-	listed := map[restart.Ref][]restart.Ref{}
+	listed := map[kube.Ref][]kube.Ref{}
 	for _, r := range resources {
 		if r.stored.Pods == nil {
 			continue
 		}
 		h.baselines[r.ref] = r.stored.Pods.UpstreamRevisions
 		for _, w := range r.stored.Pods.Workloads {
-			if ref := (restart.Ref{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}); !slices.Contains(listed[ref], r.ref) {
+			if ref := (kube.Ref{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}); !slices.Contains(listed[ref], r.ref) {
 				listed[ref] = append(listed[ref], r.ref)
 			}
 		}
@@ -83,10 +84,10 @@ func (h *Healer) recall(resources []resource) map[restart.Ref][]restart.Ref {
 }
 
 // countPods returns what each workload that a restart would help is in need of.
-func (h *Healer) countPods(ctx context.Context, listed map[restart.Ref][]restart.Ref) map[restart.Ref]need {
+func (h *Healer) countPods(ctx context.Context, listed map[kube.Ref][]kube.Ref) map[kube.Ref]need {
 	shapes := h.inventory.Shapes()
 	judged := make(map[unique.Handle[inventory.Shape]]*judgement, len(shapes))
-	alike, needs, origins := map[string]*judgement{}, map[restart.Ref]need{}, map[origin][]restart.Ref{}
+	alike, needs, origins := map[string]*judgement{}, map[kube.Ref]need{}, map[origin][]kube.Ref{}
 	for handle, n := range shapes {
 		workload, j := handle.Value().Workload, h.verdicts.byShape[handle]
 		if j == nil || j.Want.Volatile() {
@@ -95,7 +96,7 @@ func (h *Healer) countPods(ctx context.Context, listed map[restart.Ref][]restart
 			}
 		}
 		judged[handle] = j
-		var formerly []restart.Ref
+		var formerly []kube.Ref
 		if j.origin.hash != "" {
 			if origins[j.origin] == nil {
 				origins[j.origin] = firstNotEmpty(j.Resources(), h.origins[j.origin], listed[workload])
@@ -115,8 +116,8 @@ func (h *Healer) countPods(ctx context.Context, listed map[restart.Ref][]restart
 	return needs
 }
 
-func firstNotEmpty(lists ...[]restart.Ref) []restart.Ref {
-	if n := slices.IndexFunc(lists, func(list []restart.Ref) bool { return len(list) > 0 }); n >= 0 {
+func firstNotEmpty(lists ...[]kube.Ref) []kube.Ref {
+	if n := slices.IndexFunc(lists, func(list []kube.Ref) bool { return len(list) > 0 }); n >= 0 {
 		return lists[n]
 	}
 	return nil
@@ -141,7 +142,7 @@ func (h *Healer) judge(ctx context.Context, shape inventory.Shape, alike map[str
 
 // countMisplaced lists each such workload under the resources that it would get, and tells its owner.
 func (h *Healer) countMisplaced(ctx context.Context) {
-	warned := map[restart.Ref]string{}
+	warned := map[kube.Ref]string{}
 	h.misplaced = 0
 	for ref, workload := range h.inventory.Workloads().Annotated {
 		if len(workload.Misplaced) == 0 {

@@ -19,6 +19,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/cluster/facts"
 	"github.com/otelkeeper/otelkeeper/internal/cluster/selfcheck"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 	"github.com/otelkeeper/otelkeeper/internal/operator/inventory"
 )
@@ -66,15 +67,15 @@ type Healer struct {
 	baselines restart.Baselines
 	misplaced int
 	verdicts  verdicts
-	origins   map[origin][]restart.Ref
+	origins   map[origin][]kube.Ref
 	recount   bool
 	nextCount time.Time
 
-	workloads map[restart.Ref]*tracked
+	workloads map[kube.Ref]*tracked
 	// halts is what halted returned in the last pass.
-	halts map[string]restart.Ref
+	halts map[string]kube.Ref
 	// warned holds the misplaced annotations that have had their event.
-	warned map[restart.Ref]string
+	warned map[kube.Ref]string
 
 	check       selfcheck.Result
 	searchAgain time.Time
@@ -82,12 +83,12 @@ type Healer struct {
 	// unpublished is true while a status or the metrics may be out of date.
 	unpublished bool
 	nextPublish time.Time
-	publishFrom restart.Ref
+	publishFrom kube.Ref
 }
 
 // New returns a Healer that does nothing until it is started.
 func New(options Options) *Healer {
-	h := &Healer{options: options, metrics: newMetrics(), workloads: map[restart.Ref]*tracked{}}
+	h := &Healer{options: options, metrics: newMetrics(), workloads: map[kube.Ref]*tracked{}}
 	h.inventory = inventory.New(inventory.Options{
 		Metadata: options.Metadata, Live: options.Live, Namespaces: options.Namespaces, Log: options.Log,
 		Asks: func(ctx context.Context, pod metav1.Object) (bool, error) {

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 )
 
@@ -25,7 +26,7 @@ const (
 
 // inspect reads a workload and its pods live, decides, and acts. The census only says where to
 // look: nothing is ever restarted on what the inventory remembers.
-func (h *Healer) inspect(ctx context.Context, ref restart.Ref) {
+func (h *Healer) inspect(ctx context.Context, ref kube.Ref) {
 	t, start := h.workloads[ref], time.Now()
 	if t.inspection == nil {
 		t.inspection = &inspection{}
@@ -55,7 +56,7 @@ func (h *Healer) inspect(ctx context.Context, ref restart.Ref) {
 }
 
 // inspectOnce returns true if the workload is worth another look at once.
-func (h *Healer) inspectOnce(ctx context.Context, ref restart.Ref, t *tracked) (again bool, err error) {
+func (h *Healer) inspectOnce(ctx context.Context, ref kube.Ref, t *tracked) (again bool, err error) {
 	object, template, err := h.inventory.Read(ctx, ref)
 	if err != nil {
 		return false, err
@@ -127,7 +128,7 @@ func (h *Healer) podsOf(ctx context.Context, workload restart.Workload, template
 	var pods []restart.Pod
 	tried := map[string]inject.Result{}
 	err = h.inventory.EachPod(ctx, workload.Ref.Namespace, selector.String(), func(pod *corev1.Pod) error {
-		if restart.WorkloadOf(pod) != workload.Ref {
+		if kube.WorkloadOf(pod) != workload.Ref {
 			return nil
 		}
 		verdict, err := h.judgeLive(ctx, pod, template, tried)

@@ -7,6 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/otelkeeper/otelkeeper/internal/cluster/selfcheck"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 )
 
@@ -94,7 +95,7 @@ func (m *metrics) countAction(d restart.Decision) {
 	}
 }
 
-func (m *metrics) setCensus(c *restart.Census, misplaced int, standing func(restart.Ref, *restart.Verdict) restart.Standing) {
+func (m *metrics) setCensus(c *restart.Census, misplaced int, standing func(kube.Ref, *restart.Verdict) restart.Standing) {
 	gauges := []prometheus.Metric{gauge(misplacedDesc, misplaced)}
 	for _, state := range restart.PodStates() {
 		gauges = append(gauges, gauge(podsDesc, c.All.Count(state), label(state)))

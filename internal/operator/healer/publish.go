@@ -15,7 +15,7 @@ import (
 	policyv1alpha1 "github.com/otelkeeper/otelkeeper/api/policy/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
-	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 )
 
@@ -34,7 +34,7 @@ type report struct {
 
 // resource is an object with a report in its status.
 type resource struct {
-	ref    restart.Ref
+	ref    kube.Ref
 	stored report
 	// retired is true for a collector that has left sidecar mode.
 	retired bool
@@ -51,19 +51,19 @@ func (h *Healer) resources(ctx context.Context) ([]resource, error) {
 	}
 	var all []resource
 	add := func(kind string, object metav1.Object, stored report, retired bool) {
-		all = append(all, resource{restart.Ref{Kind: kind, Namespace: object.GetNamespace(), Name: object.GetName()}, stored, retired})
+		all = append(all, resource{kube.Ref{Kind: kind, Namespace: object.GetNamespace(), Name: object.GetName()}, stored, retired})
 	}
 	for n := range instrumentations.Items {
 		item := &instrumentations.Items[n]
-		add(inject.KindInstrumentation, item, report{Pods: item.Status.Pods}, false)
+		add(kube.KindInstrumentation, item, report{Pods: item.Status.Pods}, false)
 	}
 	for n := range collectors.Items {
 		if item := &collectors.Items[n]; item.Spec.Mode == v1beta1.ModeSidecar || item.Status.Pods != nil {
-			add(inject.KindCollector, item, report{Pods: item.Status.Pods}, item.Spec.Mode != v1beta1.ModeSidecar)
+			add(kube.KindCollector, item, report{Pods: item.Status.Pods}, item.Spec.Mode != v1beta1.ModeSidecar)
 		}
 	}
 	for _, item := range h.options.Pods.Policies().All() {
-		add(restart.KindPolicy, item, report{Pods: item.Status.Pods, Conflicts: item.Status.Conflicts}, false)
+		add(kube.KindPolicy, item, report{Pods: item.Status.Pods, Conflicts: item.Status.Conflicts}, false)
 	}
 	return all, nil
 }
@@ -82,7 +82,7 @@ func (h *Healer) publish(ctx context.Context) error {
 	h.metrics.setCensus(&h.census, h.misplaced, standings)
 	// Going on from where the last round stopped keeps busy resources from starving the others.
 	slices.SortFunc(resources, func(a, b resource) int { return a.ref.Compare(b.ref) })
-	first, _ := slices.BinarySearchFunc(resources, h.publishFrom, func(r resource, ref restart.Ref) int { return r.ref.Compare(ref) })
+	first, _ := slices.BinarySearchFunc(resources, h.publishFrom, func(r resource, ref kube.Ref) int { return r.ref.Compare(ref) })
 	writes := 0
 	for _, r := range slices.Concat(resources[first:], resources[:first]) {
 		if h.publishFrom = r.ref; writes == writesPerPublish {
@@ -102,7 +102,7 @@ func (h *Healer) publish(ctx context.Context) error {
 	return nil
 }
 
-func (h *Healer) report(r resource, standings func(restart.Ref, *restart.Verdict) restart.Standing) report {
+func (h *Healer) report(r resource, standings func(kube.Ref, *restart.Verdict) restart.Standing) report {
 	if r.retired {
 		return report{}
 	}
@@ -132,9 +132,9 @@ func (h *Healer) write(ctx context.Context, r resource, wanted report) (bool, er
 	meta := metav1.ObjectMeta{Namespace: r.ref.Namespace, Name: r.ref.Name}
 	var object client.Object
 	switch r.ref.Kind {
-	case inject.KindInstrumentation:
+	case kube.KindInstrumentation:
 		object = &v1alpha1.Instrumentation{ObjectMeta: meta}
-	case inject.KindCollector:
+	case kube.KindCollector:
 		object = &v1beta1.OpenTelemetryCollector{ObjectMeta: meta}
 	default:
 		object = &policyv1alpha1.InjectionPolicy{ObjectMeta: meta}

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 	"github.com/otelkeeper/otelkeeper/internal/operator/inventory"
 )
@@ -71,7 +72,7 @@ func (t *tracked) due(now time.Time) bool {
 }
 
 // track brings the tracked workloads into line with the census.
-func (h *Healer) track(needs map[restart.Ref]need, now time.Time) {
+func (h *Healer) track(needs map[kube.Ref]need, now time.Time) {
 	for ref, record := range h.inventory.Workloads().Open {
 		if t := h.workload(ref); t.inspection == nil && record.Open(now) {
 			t.inspection = &inspection{record: record, halts: restart.Situation{Record: record}.Halts()}
@@ -98,7 +99,7 @@ func (h *Healer) track(needs map[restart.Ref]need, now time.Time) {
 	}
 }
 
-func (h *Healer) workload(ref restart.Ref) *tracked {
+func (h *Healer) workload(ref kube.Ref) *tracked {
 	if h.workloads[ref] == nil {
 		h.workloads[ref] = &tracked{}
 	}
@@ -106,7 +107,7 @@ func (h *Healer) workload(ref restart.Ref) *tracked {
 }
 
 // heal looks after the restarts that are under way, and then begins as many as may.
-func (h *Healer) heal(ctx context.Context, touched map[restart.Ref]bool) {
+func (h *Healer) heal(ctx context.Context, touched map[kube.Ref]bool) {
 	for ref := range touched {
 		t := h.workloads[ref]
 		if t != nil && t.inspection != nil {
@@ -153,14 +154,14 @@ func (h *Healer) wakeHalted(now time.Time) {
 }
 
 // choose returns the matching workloads, those that have waited longest first.
-func (h *Healer) choose(matches func(*tracked) bool, since func(*tracked) time.Time) []restart.Ref {
-	var refs []restart.Ref
+func (h *Healer) choose(matches func(*tracked) bool, since func(*tracked) time.Time) []kube.Ref {
+	var refs []kube.Ref
 	for ref, t := range h.workloads {
 		if matches(t) {
 			refs = append(refs, ref)
 		}
 	}
-	slices.SortFunc(refs, func(a, b restart.Ref) int {
+	slices.SortFunc(refs, func(a, b kube.Ref) int {
 		if order := since(h.workloads[a]).Compare(since(h.workloads[b])); order != 0 {
 			return order
 		}
@@ -186,8 +187,8 @@ func (h *Healer) restarting() int {
 	return n
 }
 
-func (h *Healer) halted() map[string]restart.Ref {
-	halted := map[string]restart.Ref{}
+func (h *Healer) halted() map[string]kube.Ref {
+	halted := map[string]kube.Ref{}
 	for ref, t := range h.workloads {
 		if t.inspection == nil || t.consent.Reason != "" {
 			continue
@@ -232,7 +233,7 @@ func (h *Healer) noteConsent(ctx context.Context, t *tracked, workload metav1.Ob
 }
 
 // failed deals with a read or write that did not work. It is tried again in due course.
-func (h *Healer) failed(ctx context.Context, ref restart.Ref, err error) {
+func (h *Healer) failed(ctx context.Context, ref kube.Ref, err error) {
 	switch t := h.workloads[ref]; {
 	case apierrors.IsNotFound(err):
 		t.consent, t.consentAt, t.inspection, h.unpublished = restart.Unsupported(ref), time.Now(), nil, true
@@ -242,10 +243,10 @@ func (h *Healer) failed(ctx context.Context, ref restart.Ref, err error) {
 }
 
 // standings returns the function that says where the workload of some pods stands.
-func (h *Healer) standings(now time.Time) func(restart.Ref, *restart.Verdict) restart.Standing {
+func (h *Healer) standings(now time.Time) func(kube.Ref, *restart.Verdict) restart.Standing {
 	// Whoever is not held by anything else waits in the queue, if only until the next pass.
 	gate := restart.Gate{WebhookFailing: !h.check.Passed, OperatorRollout: h.check.Mixed, Full: true}.Standing(now)
-	return func(ref restart.Ref, verdict *restart.Verdict) restart.Standing {
+	return func(ref kube.Ref, verdict *restart.Verdict) restart.Standing {
 		t := h.workloads[ref]
 		switch {
 		case t != nil && t.inspection != nil && t.consent.Reason == "" && t.inspection.standing.Reason != "":

@@ -16,7 +16,7 @@ import (
 	"k8s.io/client-go/metadata"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/otelkeeper/otelkeeper/internal/core/restart"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // Unfinished is the field selector of the pods that count. A finished pod sends no telemetry.
@@ -49,7 +49,7 @@ type Inventory struct {
 	// surveyed is true once unlabelled and workloads have been filled.
 	surveyed bool
 	changed  bool
-	touched  map[restart.Ref]bool
+	touched  map[kube.Ref]bool
 	// due holds the namespaces that are to be searched for unlabelled pods soon; "" is all.
 	due map[string]bool
 }
@@ -61,7 +61,7 @@ func New(options Options) *Inventory {
 	}
 	return &Inventory{
 		options: options, labelled: map[string]pods{}, unlabelled: map[string]pods{},
-		touched: map[restart.Ref]bool{}, due: map[string]bool{},
+		touched: map[kube.Ref]bool{}, due: map[string]bool{},
 	}
 }
 
@@ -104,11 +104,11 @@ func (i *Inventory) Workloads() Workloads {
 
 // Changes says whether Shapes or Workloads have changed since the last call, and which workloads
 // had a labelled pod change in any way, its status included.
-func (i *Inventory) Changes() (changed bool, touched map[restart.Ref]bool) {
+func (i *Inventory) Changes() (changed bool, touched map[kube.Ref]bool) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	changed, touched = i.changed, i.touched
-	i.changed, i.touched = false, map[restart.Ref]bool{}
+	i.changed, i.touched = false, map[kube.Ref]bool{}
 	return changed, touched
 }
 

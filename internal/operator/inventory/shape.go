@@ -10,13 +10,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 )
 
 // Shape is all that is kept of a pod. The pods of one ReplicaSet have equal shapes, which are
 // stored once; those of a StatefulSet differ in their labels and still share their annotations.
 type Shape struct {
-	Workload restart.Ref
+	Workload kube.Ref
 	// labels and annotations are packed maps: a Go map costs several times its content.
 	labels, annotations unique.Handle[string]
 	// upstreamImages is set for a pod that the OpenTelemetry Operator injected.
@@ -26,7 +27,7 @@ type Shape struct {
 func shapeOf(pod metav1.Object) Shape {
 	annotations := maps.Clone(pod.GetAnnotations())
 	maps.DeleteFunc(annotations, func(key, _ string) bool { return !inject.ShapesHash(key) })
-	return Shape{Workload: restart.WorkloadOf(pod), labels: pack(pod.GetLabels()), annotations: pack(annotations)}
+	return Shape{Workload: kube.WorkloadOf(pod), labels: pack(pod.GetLabels()), annotations: pack(annotations)}
 }
 
 // Meta returns the part of the pods' metadata that decides their injection.

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 )
 
@@ -24,19 +25,19 @@ const (
 
 // Resources maps the kinds of workload that are looked at to their API resources.
 var Resources = map[string]schema.GroupVersionResource{
-	restart.KindDeployment:  appsv1.SchemeGroupVersion.WithResource("deployments"),
-	restart.KindStatefulSet: appsv1.SchemeGroupVersion.WithResource("statefulsets"),
-	restart.KindDaemonSet:   appsv1.SchemeGroupVersion.WithResource("daemonsets"),
-	kindCronJob:             batchv1.SchemeGroupVersion.WithResource("cronjobs"),
-	kindJob:                 batchv1.SchemeGroupVersion.WithResource("jobs"),
+	kube.KindDeployment:  appsv1.SchemeGroupVersion.WithResource("deployments"),
+	kube.KindStatefulSet: appsv1.SchemeGroupVersion.WithResource("statefulsets"),
+	kube.KindDaemonSet:   appsv1.SchemeGroupVersion.WithResource("daemonsets"),
+	kindCronJob:          batchv1.SchemeGroupVersion.WithResource("cronjobs"),
+	kindJob:              batchv1.SchemeGroupVersion.WithResource("jobs"),
 }
 
 // Workloads are the few workloads that matter for a reason that their pods do not show.
 type Workloads struct {
 	// Open holds the restarts that need looking after, as an earlier leader may have left them.
-	Open map[restart.Ref]restart.Record
+	Open map[kube.Ref]restart.Record
 	// Annotated holds those that have an inject annotation on their own metadata.
-	Annotated map[restart.Ref]Annotated
+	Annotated map[kube.Ref]Annotated
 }
 
 // Annotated is a workload with inject annotations on its own metadata, where they do nothing.
@@ -53,7 +54,7 @@ type Annotated struct {
 
 func (i *Inventory) listWorkloads(ctx context.Context) (Workloads, error) {
 	before := i.Workloads()
-	found := Workloads{Open: map[restart.Ref]restart.Record{}, Annotated: map[restart.Ref]Annotated{}}
+	found := Workloads{Open: map[kube.Ref]restart.Record{}, Annotated: map[kube.Ref]Annotated{}}
 	for kind, resource := range Resources {
 		for _, namespace := range i.options.Namespaces {
 			list := i.options.Metadata.Resource(resource).Namespace(namespace).List
@@ -74,7 +75,7 @@ func (i *Inventory) listWorkloads(ctx context.Context) (Workloads, error) {
 }
 
 func (i *Inventory) noteWorkload(ctx context.Context, kind string, meta metav1.Object, before, found Workloads) error {
-	ref := restart.Ref{Kind: kind, Namespace: meta.GetNamespace(), Name: meta.GetName()}
+	ref := kube.Ref{Kind: kind, Namespace: meta.GetNamespace(), Name: meta.GetName()}
 	if value, ok := meta.GetAnnotations()[restart.AnnotationLastRestart]; ok && ref.Restartable() {
 		if record := restart.ParseRecord(value, time.Now()); record.Open(time.Now()) {
 			found.Open[ref] = record
@@ -104,7 +105,7 @@ func (i *Inventory) noteWorkload(ctx context.Context, kind string, meta metav1.O
 }
 
 // Read reads a workload of one of the Resources live. It returns its pod template too.
-func (i *Inventory) Read(ctx context.Context, ref restart.Ref) (client.Object, *corev1.PodTemplateSpec, error) {
+func (i *Inventory) Read(ctx context.Context, ref kube.Ref) (client.Object, *corev1.PodTemplateSpec, error) {
 	object, template := emptyWorkload(ref.Kind)
 	ctx, cancel := context.WithTimeout(ctx, pageTimeout)
 	defer cancel()
@@ -116,13 +117,13 @@ func (i *Inventory) Read(ctx context.Context, ref restart.Ref) (client.Object, *
 
 func emptyWorkload(kind string) (client.Object, *corev1.PodTemplateSpec) {
 	switch kind {
-	case restart.KindDeployment:
+	case kube.KindDeployment:
 		o := &appsv1.Deployment{}
 		return o, &o.Spec.Template
-	case restart.KindStatefulSet:
+	case kube.KindStatefulSet:
 		o := &appsv1.StatefulSet{}
 		return o, &o.Spec.Template
-	case restart.KindDaemonSet:
+	case kube.KindDaemonSet:
 		o := &appsv1.DaemonSet{}
 		return o, &o.Spec.Template
 	case kindJob:
@@ -135,7 +136,7 @@ func emptyWorkload(kind string) (client.Object, *corev1.PodTemplateSpec) {
 }
 
 // Reference is how an event names a workload of one of the Resources.
-func Reference(ref restart.Ref, uid types.UID) *corev1.ObjectReference {
+func Reference(ref kube.Ref, uid types.UID) *corev1.ObjectReference {
 	return &corev1.ObjectReference{
 		APIVersion: Resources[ref.Kind].GroupVersion().String(), Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name, UID: uid,
 	}

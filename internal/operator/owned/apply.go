@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // manifest is an object as it is applied: with its owner and its hash, and without nulls.
@@ -24,7 +24,7 @@ type manifest struct {
 	hash string
 }
 
-func (p *pass) manifest(k *kind, object objects.Object) (manifest, error) {
+func (p *pass) manifest(k *kind, object kube.Object) (manifest, error) {
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object.DeepCopyObject())
 	if err != nil {
 		return manifest{}, fmt.Errorf("encode %s %s: %w", k.Kind, object.GetName(), err)

@@ -8,13 +8,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/rollout"
 )
 
 // compose makes the manifest of the workload for the step's state.
 func (p *pass) compose(s *step) (err error) {
-	object, _ := s.rendered.DeepCopyObject().(objects.Object)
+	object, _ := s.rendered.DeepCopyObject().(kube.Object)
 	parts, _ := partsOf(object)
 	annotate(parts.template, rollout.HashAnnotation, s.hash)
 	if s.state.Hold != "" {

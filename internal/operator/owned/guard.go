@@ -16,13 +16,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/rollout"
 )
 
 // ensureChild applies a child other than the workload, in a form that suits all running pods.
-func (p *pass) ensureChild(ctx context.Context, k *kind, planned objects.Object, s *step) error {
-	object, _ := planned.DeepCopyObject().(objects.Object)
+func (p *pass) ensureChild(ctx context.Context, k *kind, planned kube.Object, s *step) error {
+	object, _ := planned.DeepCopyObject().(kube.Object)
 	known := p.index.get(k, object)
 	s.fit(object)
 	if role, ok := object.(*rbacv1.ClusterRole); ok {
@@ -57,7 +57,7 @@ func (p *pass) ensureChild(ctx context.Context, k *kind, planned objects.Object,
 }
 
 // fit adjusts object to the template and the selector that the workload really has.
-func (s *step) fit(object objects.Object) {
+func (s *step) fit(object kube.Object) {
 	if s == nil {
 		return
 	}
@@ -109,7 +109,7 @@ func (p *pass) inherit(ctx context.Context, role *rbacv1.ClusterRole, known *rec
 }
 
 // widen adds to object what its present form gives the old pods: ports, traffic and rights.
-func (p *pass) widen(ctx context.Context, object objects.Object) error {
+func (p *pass) widen(ctx context.Context, object kube.Object) error {
 	switch want := object.(type) {
 	case *corev1.Service:
 		have, err := present(ctx, p.client, want)

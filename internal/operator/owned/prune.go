@@ -13,18 +13,18 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/rollout"
 )
 
 // prune deletes the children that the plan does not hold and no pod needs.
-func (p *pass) prune(ctx context.Context, planned map[*kind][]objects.Object, s *step) error {
+func (p *pass) prune(ctx context.Context, planned map[*kind][]kube.Object, s *step) error {
 	children := p.index.children(p.key)
 	inherited := slices.ContainsFunc(children, func(r *record) bool { return r.kind == clusterRoles && (r.upstream || r.inherited != "") })
 	var doomed, configs []*record
 	for _, r := range children {
 		switch {
-		case r.DeletionTimestamp != nil, slices.ContainsFunc(planned[r.kind], func(o objects.Object) bool { return o.GetName() == r.Name }):
+		case r.DeletionTimestamp != nil, slices.ContainsFunc(planned[r.kind], func(o kube.Object) bool { return o.GetName() == r.Name }):
 		case r.kind.clusterScoped && inherited, !r.kind.clusterScoped && r.ownerUID != p.owner.GetUID():
 		case r.kind == configMaps:
 			configs = append(configs, r)

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/rollout"
 )
 
@@ -153,7 +153,7 @@ func (p *pass) resizes(r *record) bool {
 }
 
 // ownedPart returns the fields of a workload that we applied.
-func ownedPart(current live) (objects.Object, error) {
+func ownedPart(current live) (kube.Object, error) {
 	k := current.record.kind
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(current.object)
 	if err != nil {

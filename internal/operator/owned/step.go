@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/rollout"
 )
 
@@ -21,7 +21,7 @@ import (
 type step struct {
 	kind *kind
 	// rendered is the plan's workload, and hash identifies its template.
-	rendered objects.Object
+	rendered kube.Object
 	hash     string
 	// current has a record from the index and no object if the workload needs no write.
 	current live
@@ -37,7 +37,7 @@ func (s *step) guarding() bool {
 }
 
 // prepare decides on the plan's workload. It returns nil if there is none.
-func (p *pass) prepare(ctx context.Context, planned map[*kind][]objects.Object) (*step, error) {
+func (p *pass) prepare(ctx context.Context, planned map[*kind][]kube.Object) (*step, error) {
 	i := slices.IndexFunc(workloadKinds, func(k *kind) bool { return len(planned[k]) > 0 })
 	if i < 0 {
 		return nil, nil // A sidecar has no workload, and the methods of step allow for it.
@@ -111,7 +111,7 @@ func (s *step) unpack() {
 
 // keepLastGood completes the state of a rollout that begins: with the present template if capture
 // is set, and with the config that the plan is about to overwrite.
-func (p *pass) keepLastGood(ctx context.Context, s *step, capture bool, planned []objects.Object) error {
+func (p *pass) keepLastGood(ctx context.Context, s *step, capture bool, planned []kube.Object) error {
 	if s.state.Hash == "" {
 		return nil
 	}
@@ -155,7 +155,7 @@ func (p *pass) keepLastGood(ctx context.Context, s *step, capture bool, planned 
 }
 
 // keepConfig copies into the snapshot each ConfigMap that it mounts and the plan changes.
-func (p *pass) keepConfig(ctx context.Context, s *step, planned []objects.Object) (changed bool, err error) {
+func (p *pass) keepConfig(ctx context.Context, s *step, planned []kube.Object) (changed bool, err error) {
 	if s.state.Hold == rollout.Adopted {
 		return false, nil
 	}
@@ -199,7 +199,7 @@ func repeats[T any](items []T, key func(T) string) bool {
 
 // templateHash covers all that needs new pods when it changes: the template but for the copies of
 // the resource's annotations, the config that it mounts, and what a StatefulSet adds to its pods.
-func templateHash(workload objects.Object, inherited []string, planned []objects.Object) (string, error) {
+func templateHash(workload kube.Object, inherited []string, planned []kube.Object) (string, error) {
 	parts, _ := partsOf(workload)
 	template := parts.template.DeepCopy()
 	for _, key := range inherited {

@@ -7,7 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 const hashedSet = `
@@ -48,7 +48,7 @@ func TestTemplateHash(t *testing.T) {
 			}
 			config := &corev1.ConfigMap{Data: map[string]string{"k": c.config}}
 			config.Name = "m"
-			got, err := templateHash(set, []string{"copied"}, []objects.Object{config})
+			got, err := templateHash(set, []string{"copied"}, []kube.Object{config})
 			if err != nil || (got != releasedHash) != c.rolls {
 				t.Errorf("hash %s, released %s, should differ: %t; error %v", got, releasedHash, c.rolls, err)
 			}

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/rollout"
 )
@@ -166,8 +167,8 @@ func (p *pass) run(ctx context.Context) error {
 	return p.prune(ctx, planned, step)
 }
 
-func byKind(all []objects.Object) (map[*kind][]objects.Object, error) {
-	sorted := map[*kind][]objects.Object{}
+func byKind(all []kube.Object) (map[*kind][]kube.Object, error) {
+	sorted := map[*kind][]kube.Object{}
 	for _, object := range all {
 		gvk := object.GetObjectKind().GroupVersionKind()
 		i := slices.IndexFunc(childKinds, func(k *kind) bool { return k.GroupVersionKind == gvk })

@@ -3,20 +3,21 @@ package allocator
 import (
 	"time"
 
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
 const day = 24 * time.Hour
 
 // certificates returns the objects through which cert-manager issues the link's certificates, if it does.
-func (a *allocator) certificates() []objects.Object {
+func (a *allocator) certificates() []kube.Object {
 	if !a.link.Secure() || a.link.supplied() || a.link.SelfIssued() {
 		return nil
 	}
-	object := func(kind, name string, spec objects.Fields) objects.Object {
+	object := func(kind, name string, spec objects.Fields) kube.Object {
 		return objects.Unstructured("cert-manager.io/v1", kind, a.plain.Meta(name), spec)
 	}
-	certificate := func(secret, issuer string, lifetime time.Duration, spec objects.Fields) objects.Object {
+	certificate := func(secret, issuer string, lifetime time.Duration, spec objects.Fields) kube.Object {
 		spec["secretName"] = secret
 		spec["duration"] = lifetime.String()
 		spec["issuerRef"] = objects.Fields{"kind": "Issuer", "name": issuer}
@@ -25,13 +26,13 @@ func (a *allocator) certificates() []objects.Object {
 	}
 	secrets := a.link.Secrets()
 	selfSigned, issuer := objects.Name("%s-self-signed-issuer", a.resource.Name), objects.Name("%s-ca-issuer", a.resource.Name)
-	leaf := func(secret string) objects.Object {
+	leaf := func(secret string) kube.Object {
 		return certificate(secret, issuer, 90*day, objects.Fields{
 			"dnsNames": objects.List(a.link.DNSNames(a.resource.Namespace)...),
 			"usages":   objects.List("client auth", "server auth"),
 		})
 	}
-	return []objects.Object{
+	return []kube.Object{
 		object("Issuer", selfSigned, objects.Fields{"selfSigned": objects.Fields{}}),
 		certificate(secrets.Authority, selfSigned, 720*day, objects.Fields{"isCA": true, "commonName": secrets.Authority, "renewBefore": (181 * day).String()}),
 		object("Issuer", issuer, objects.Fields{"ca": objects.Fields{"secretName": secrets.Authority}}),

@@ -11,6 +11,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 )
@@ -128,8 +129,8 @@ func (a *allocator) rights() []objects.Rights {
 	return all
 }
 
-func (a *allocator) roles() []objects.Object {
-	var roles []objects.Object
+func (a *allocator) roles() []kube.Object {
+	var roles []kube.Object
 	for _, rights := range a.rights() {
 		roles = append(roles, a.plain.ManualGrant(rights, "otelkeeper:allocator:"+a.resource.Namespace+":"+a.resource.Name)...)
 	}

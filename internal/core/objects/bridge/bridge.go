@@ -14,6 +14,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
@@ -68,7 +69,7 @@ func Build(br *v1alpha1.OpAMPBridge, f Facts) objects.Plan {
 	}
 	service := o.Service(name, spec, append(slices.Clone(br.Spec.Ports), servicePort))
 	service.Annotations = nil
-	plan.Objects = []objects.Object{
+	plan.Objects = []kube.Object{
 		o.ConfigMap(name, f.Settings.BridgeConfigKey, file),
 		o.ServiceAccount(name),
 		service,

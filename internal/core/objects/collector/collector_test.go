@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
 	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
@@ -70,7 +71,7 @@ func TestAConfigMapsNameFollowsItsContent(t *testing.T) {
 			col := withHeader(t, v1beta1.ModeDeployment, header)
 			col.Spec.Config.Raw = []byte(strings.Replace(string(col.Spec.Config.Raw), `"grpc":{}`, `"grpc":{"tls":{"cert_file":"/c"}}`, 1))
 			planned := collector.Build(col, collector.Facts{Settings: settings}).Objects
-			i := slices.IndexFunc(planned, func(o objects.Object) bool { return o.GetObjectKind().GroupVersionKind().Kind == "ConfigMap" })
+			i := slices.IndexFunc(planned, func(o kube.Object) bool { return o.GetObjectKind().GroupVersionKind().Kind == "ConfigMap" })
 			files[planned[i].GetName()] = fmt.Sprint(planned[i].(*corev1.ConfigMap).Data)
 		}
 	}

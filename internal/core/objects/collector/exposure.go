@@ -10,6 +10,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
@@ -64,8 +65,8 @@ func (c *collector) ingress(ports []servicePort) *networkingv1.Ingress {
 	}
 }
 
-func (c *collector) routes(ports []servicePort) []objects.Object {
-	var routes []objects.Object
+func (c *collector) routes(ports []servicePort) []kube.Object {
+	var routes []kube.Object
 	taken := map[string]bool{}
 	for _, port := range ports {
 		name := objects.Name("%s-%s-route", port.Name, c.resource.Name)
@@ -92,7 +93,7 @@ func (c *collector) routes(ports []servicePort) []objects.Object {
 	return routes
 }
 
-func (c *collector) httpRoute(port servicePort) objects.Object {
+func (c *collector) httpRoute(port servicePort) kube.Object {
 	const group = "gateway.networking.k8s.io"
 	route := c.spec.HTTPRoute
 	rewrite := objects.Fields{"path": objects.Fields{"type": "ReplacePrefixMatch", "replacePrefixMatch": "/"}}

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 )
@@ -92,8 +93,8 @@ func (c *collector) addMonitors(plan *objects.Plan) {
 	}
 }
 
-func (c *collector) serviceMonitors() []objects.Object {
-	monitor := func(name, serviceType string, ports []string) objects.Object {
+func (c *collector) serviceMonitors() []kube.Object {
+	monitor := func(name, serviceType string, ports []string) kube.Object {
 		meta := c.owner.MonitorMeta(name, c.spec.Observability.Metrics)
 		meta.Annotations = nil
 		return objects.ServiceMonitor(meta, objects.Merge(c.owner.Selector, map[string]string{serviceTypeLabel: serviceType}), ports)
@@ -108,16 +109,16 @@ func (c *collector) serviceMonitors() []objects.Object {
 		}
 	}
 	if len(exported) == 0 {
-		return []objects.Object{own}
+		return []kube.Object{own}
 	}
 	name := c.name
 	if name == own.GetName() { // Shortening made the two names one.
 		name = objects.Name("%s-exporters", c.resource.Name)
 	}
-	return []objects.Object{own, monitor(name, "base", exported)}
+	return []kube.Object{own, monitor(name, "base", exported)}
 }
 
-func (c *collector) podMonitor() objects.Object {
+func (c *collector) podMonitor() kube.Object {
 	scraped := append(c.scrapedPorts(), c.metricsPort())
 	var names []string
 	for _, port := range c.containerPorts() {

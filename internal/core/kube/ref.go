@@ -1,4 +1,4 @@
-package restart
+package kube
 
 import (
 	"cmp"
@@ -6,14 +6,6 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-)
-
-// The kinds of workload that can be restarted, and the kind of a pod with no owner.
-const (
-	KindDeployment  = "Deployment"
-	KindStatefulSet = "StatefulSet"
-	KindDaemonSet   = "DaemonSet"
-	KindPod         = "Pod"
 )
 
 // Ref names an object: a workload, or the resource that injection comes from.

@@ -1,0 +1,56 @@
+// Package status says what state a resource is in. It alone sets conditions, and it alone reads
+// them back, so that status, the metrics and the command line cannot disagree.
+package status
+
+import (
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+)
+
+// Phase is a resource's state in a word. The values are those of the metric otelkeeper_resource_state.
+type Phase string
+
+// The phases. The first three are kstatus's.
+const (
+	// Ready means that the current spec's pods are serving.
+	Ready Phase = "ready"
+	// Reconciling means that the resource is on its way, and needs nobody's help so far.
+	Reconciling Phase = "reconciling"
+	// Stalled means that something must change before the spec can run.
+	Stalled Phase = "stalled"
+	// Unmanaged means that the spec tells the operator to leave the resource alone.
+	Unmanaged Phase = "unmanaged"
+)
+
+// State is a resource's phase, and why it is in it.
+type State struct {
+	Phase           Phase
+	Reason, Message string
+}
+
+// NeedsAttention reports whether the resource does not run as its spec asks.
+func (s State) NeedsAttention() bool { return s.Phase == Reconciling || s.Phase == Stalled }
+
+// Of reads the state of a resource, which must be of one of our kinds.
+func Of(resource kube.Object) State {
+	// The operator writes no status for an unmanaged resource, so its conditions are old or absent.
+	if kube.Unmanaged(resource) {
+		return State{Phase: Unmanaged, Reason: "Unmanaged"}
+	}
+	stored := kube.StatusOf(resource)
+	ready := meta.FindStatusCondition(stored.Conditions, v1beta1.ConditionReady)
+	if ready == nil || stored.ObservedGeneration != resource.GetGeneration() {
+		return State{Reconciling, "NotObserved", "The operator has not seen this spec yet: if that lasts, run 'otelkeeper doctor'."}
+	}
+	state := State{Reconciling, ready.Reason, ready.Message}
+	switch {
+	case meta.IsStatusConditionTrue(stored.Conditions, v1beta1.ConditionStalled):
+		state.Phase = Stalled
+	case ready.Status == metav1.ConditionTrue:
+		state.Phase = Ready
+	}
+	return state
+}
