@@ -29,36 +29,20 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/internal/allocator/config"
 	"github.com/otelkeeper/otelkeeper/internal/core/version"
+	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func eventually(t *testing.T, check func() error) {
-	t.Helper()
-	for end := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
-		if err := check(); err == nil || time.Now().After(end) {
-			must(t, err)
-			return
-		}
-	}
-}
 
 // start runs an allocator that has no collector selector, and so never calls its API server.
 func start(t *testing.T, text string) (addresses []string) {
 	c, err := config.Parse([]byte("{collector_namespace: otel, listen_addr: '127.0.0.1:0', " + text + "}"))
-	must(t, err)
-	must(t, c.Validate())
+	testenv.Must(t, err)
+	testenv.Must(t, c.Validate())
 	a, err := New(t.Context(), Options{Config: c, Cluster: &rest.Config{Host: "127.0.0.1:0"}, Log: slog.New(slog.DiscardHandler), Patience: time.Hour})
-	must(t, err)
+	testenv.Must(t, err)
 	done := make(chan error)
 	go func() { done <- a.Run(t.Context()) }()
-	t.Cleanup(func() { must(t, <-done) })
-	eventually(t, func() error { return contains(http.DefaultClient, "http://"+a.Addresses()[0]+"/scrape_configs", "{") })
+	t.Cleanup(func() { testenv.Must(t, <-done) })
+	testenv.Eventually(t, func() error { return contains(http.DefaultClient, "http://"+a.Addresses()[0]+"/scrape_configs", "{") })
 	return a.Addresses()
 }
 
@@ -80,13 +64,13 @@ type identity struct{ cert, key []byte }
 
 func newIdentity(t *testing.T) identity {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	must(t, err)
+	testenv.Must(t, err)
 	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{{127, 0, 0, 1}}, IsCA: true, BasicConstraintsValid: true}
 	template.Subject.CommonName = "test"
 	cert, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	must(t, err)
+	testenv.Must(t, err)
 	private, err := x509.MarshalPKCS8PrivateKey(key)
-	must(t, err)
+	testenv.Must(t, err)
 	return identity{pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})}
 }
 
@@ -96,7 +80,7 @@ func client(t *testing.T, server identity, own ...identity) *http.Client {
 	settings.RootCAs.AppendCertsFromPEM(server.cert)
 	for _, id := range own {
 		pair, err := tls.X509KeyPair(id.cert, id.key)
-		must(t, err)
+		testenv.Must(t, err)
 		settings.Certificates = append(settings.Certificates, pair)
 	}
 	return &http.Client{Transport: &http.Transport{TLSClientConfig: settings, DisableKeepAlives: true}}
@@ -110,16 +94,18 @@ const (
 func TestSecretsNeedAClientCertificateAndCertificatesReload(t *testing.T) {
 	t.Parallel()
 	folder, first, second := t.TempDir(), newIdentity(t), newIdentity(t)
-	write := func(name string, content []byte) { must(t, os.WriteFile(filepath.Join(folder, name), content, 0o600)) }
+	write := func(name string, content []byte) {
+		testenv.Must(t, os.WriteFile(filepath.Join(folder, name), content, 0o600))
+	}
 	write("ca", first.cert)
 	write("cert", first.cert)
 	write("key", first.key)
 	addresses := start(t, jobWithSecret+fmt.Sprintf(
 		", https: {enabled: true, listen_addr: '127.0.0.1:0', ca_file_path: %[1]s/ca, tls_cert_file_path: %[1]s/cert, tls_key_file_path: %[1]s/key}", folder))
 	plain, secure := "http://"+addresses[0], "https://"+addresses[1]
-	must(t, contains(http.DefaultClient, plain+"/scrape_configs", masked))
-	must(t, contains(client(t, first, first), secure+"/scrape_configs", "hunter2"))
-	must(t, contains(client(t, first, first), secure+"/debug/scrape_configs", "password: &lt;secret&gt;"))
+	testenv.Must(t, contains(http.DefaultClient, plain+"/scrape_configs", masked))
+	testenv.Must(t, contains(client(t, first, first), secure+"/scrape_configs", "hunter2"))
+	testenv.Must(t, contains(client(t, first, first), secure+"/debug/scrape_configs", "password: &lt;secret&gt;"))
 	for name, refused := range map[string]*http.Client{"no certificate": client(t, first), "another authority's": client(t, first, second)} {
 		if contains(refused, secure+"/scrape_configs", "") == nil {
 			t.Errorf("a client with %s is served", name)
@@ -127,11 +113,11 @@ func TestSecretsNeedAClientCertificateAndCertificatesReload(t *testing.T) {
 	}
 
 	write("cert", second.cert)
-	eventually(t, func() error { return contains(http.DefaultClient, plain+"/problems", "does not match") })
-	must(t, contains(client(t, first, first), secure+"/scrape_configs", "hunter2"))
+	testenv.Eventually(t, func() error { return contains(http.DefaultClient, plain+"/problems", "does not match") })
+	testenv.Must(t, contains(client(t, first, first), secure+"/scrape_configs", "hunter2"))
 	write("key", second.key)
 	write("ca", second.cert)
-	eventually(t, func() error { return contains(client(t, second, second), secure+"/scrape_configs", "hunter2") })
+	testenv.Eventually(t, func() error { return contains(client(t, second, second), secure+"/scrape_configs", "hunter2") })
 	if contains(client(t, second, first), secure+"/scrape_configs", "") == nil {
 		t.Error("a client of the former authority is served")
 	}
@@ -148,7 +134,7 @@ func TestWithoutTLS(t *testing.T) {
 		{open + "/scrape_configs", "hunter2"},
 		{open + "/debug/pprof/", "goroutine"},
 	} {
-		must(t, contains(http.DefaultClient, check[0], check[1]))
+		testenv.Must(t, contains(http.DefaultClient, check[0], check[1]))
 	}
 }
 
@@ -184,7 +170,7 @@ func TestMetricsArePushed(t *testing.T) {
 	t.Parallel()
 	overGRPC, overHTTP := metricsService{received: make(chan string, 1)}, metricsService{received: make(chan string, 1)}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	testenv.Must(t, err)
 	grpcServer, httpServer := grpc.NewServer(), httptest.NewServer(overHTTP)
 	collectormetrics.RegisterMetricsServiceServer(grpcServer, overGRPC)
 	go func() { _ = grpcServer.Serve(listener) }()

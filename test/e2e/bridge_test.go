@@ -85,7 +85,7 @@ func TestBridgeManagesCollectorsForAServer(t *testing.T) {
 	server.offer(t, map[string]string{gateway: bridgeCollector, spare: idle}, bridgeApplied, "")
 	serving := waitPod(t, ns, collectorPods(ns, "gateway"))
 	bridgeSendSpan(t, ns, "first")
-	id := server.await(t, func(state *protobufs.AgentToServer) error {
+	id := server.awaitState(t, func(state *protobufs.AgentToServer) error {
 		health := state.GetHealth().GetComponentHealthMap()[gateway]
 		if agents := health.GetComponentHealthMap()[ns+"/"+serving.Name].GetComponentHealthMap(); !health.GetHealthy() || health.GetStatus() != "1/1" || len(agents) != 1 {
 			return fmt.Errorf("want a healthy collector with its pod and the pod's agent, got %v", state.GetHealth())
@@ -103,7 +103,7 @@ func TestBridgeManagesCollectorsForAServer(t *testing.T) {
 	env.Kubectl(t, "", "delete", "pods", "--namespace", ns, "--selector", "app=server")
 	server = bridgeServer(waitPod(t, ns, "app=server").Status.PodIP)
 	server.offer(t, map[string]string{gateway: bridgeCollector, spare: idle}, bridgeApplied, "")
-	server.await(t, func(state *protobufs.AgentToServer) error {
+	server.awaitState(t, func(state *protobufs.AgentToServer) error {
 		files := state.GetEffectiveConfig().GetConfigMap().GetConfigMap()
 		if state.GetAgentDescription() == nil || files[ns+"/own"] == nil || !state.GetHealth().GetComponentHealthMap()[gateway].GetHealthy() {
 			return fmt.Errorf("the new server has not heard everything; health is %v", state.GetHealth())
@@ -116,7 +116,7 @@ func TestBridgeManagesCollectorsForAServer(t *testing.T) {
 		t.Error("the bridge logged its token")
 	}
 	env.Kubectl(t, "", "patch", "opampbridge", "fleet", "--namespace", ns, "--type=merge", `--patch={"spec": {"replicas": 0}}`)
-	server.await(t, func(state *protobufs.AgentToServer) error {
+	server.awaitState(t, func(state *protobufs.AgentToServer) error {
 		if state.GetAgentDisconnect() == nil {
 			return errors.New("the bridge has not said goodbye")
 		}
@@ -198,7 +198,7 @@ func (s bridgeServer) offer(t *testing.T, entries map[string]string, want protob
 	testenv.Must(t, err)
 	hash, err := sendJSON(t.Context(), http.DefaultClient, http.MethodPut, "http://"+string(s)+":4320/config", string(body))
 	testenv.Must(t, err)
-	return s.await(t, func(state *protobufs.AgentToServer) error {
+	return s.awaitState(t, func(state *protobufs.AgentToServer) error {
 		status := state.GetRemoteConfigStatus()
 		if !bytes.Equal(status.GetLastRemoteConfigHash(), hash) || status.GetStatus() != want || !strings.Contains(status.GetErrorMessage(), reason) {
 			return fmt.Errorf("the status is {%v}, want %v with %q for hash %q", status, want, reason, hash)
@@ -207,7 +207,7 @@ func (s bridgeServer) offer(t *testing.T, entries map[string]string, want protob
 	})
 }
 
-func (s bridgeServer) await(t *testing.T, check func(*protobufs.AgentToServer) error) *protobufs.AgentToServer {
+func (s bridgeServer) awaitState(t *testing.T, check func(*protobufs.AgentToServer) error) *protobufs.AgentToServer {
 	t.Helper()
 	state := &protobufs.AgentToServer{}
 	testenv.Eventually(t, func() error {

@@ -55,8 +55,8 @@ func (c editedCollector) edit(patch string) {
 	testenv.Must(c, env.Client.Patch(c.Context(), col, client.RawPatch(types.MergePatchType, body)))
 }
 
-// await waits until the current spec's Ready condition has a reason and mentions a text.
-func (c editedCollector) await(reason, mention string) {
+// awaitReason waits until the current spec's Ready condition has a reason and mentions a text.
+func (c editedCollector) awaitReason(reason, mention string) {
 	c.Helper()
 	start := time.Now()
 	testenv.Eventually(c, func() error {
@@ -102,7 +102,7 @@ func (c editedCollector) replace(patch string) {
 	before := c.pods()
 	c.edit(patch)
 	c.awaitPods(before, 0)
-	c.await("Serving", "")
+	c.awaitReason("Serving", "")
 }
 
 func TestCollectorChangesFailNoExport(t *testing.T) {
@@ -127,14 +127,14 @@ func TestCollectorBadChangesFailNoExport(t *testing.T) {
 		{"spec: {image: null, imagePullPolicy: null, nodeSelector: {absent: label}}", "Unschedulable", "node affinity/selector"},
 	} {
 		c.edit(bad.patch)
-		c.await(bad.reason, bad.mention)
+		c.awaitReason(bad.reason, bad.mention)
 		if !slices.ContainsFunc(c.pods(), func(pod corev1.Pod) bool { return pod.UID == serving[0].UID && podServes(pod) }) {
 			t.Fatalf("the serving pod was lost to %s", bad.patch)
 		}
 	}
 	c.edit("spec: {nodeSelector: null, config: {exporters: {debug: {verbosity: normal}}}}")
 	c.awaitPods(serving, 0)
-	c.await("Serving", "")
+	c.awaitReason("Serving", "")
 }
 
 func TestCollectorBadChangeCostsOnePod(t *testing.T) {
@@ -148,7 +148,7 @@ func TestCollectorBadChangeCostsOnePod(t *testing.T) {
 			c := newEditedCollector(t, members)
 			before := c.pods()
 			c.edit(misspeltSetting)
-			c.await("RolledBack", "verbositty")
+			c.awaitReason("RolledBack", "verbositty")
 			c.awaitPods(before, len(before)-1)
 			c.replace(correctSetting)
 		})
@@ -161,11 +161,11 @@ func TestCollectorBadChangeIsRolledBackByTheNextOperator(t *testing.T) {
 	serving := c.pods()
 	// The missing Secret keeps the new pod from starting, and so from failing, until the operator is gone.
 	c.edit("spec: {volumes: [{name: gate, secret: {secretName: gate}}], volumeMounts: [{name: gate, mountPath: /gate}], args: {no-such-flag: x}}")
-	c.await("Progressing", "")
+	c.awaitReason("Progressing", "")
 	stopOperator(t)
 	env.Kubectl(t, "", "create", "secret", "generic", "gate", "-n", c.namespace)
 	startOperator(t)
-	c.await("RolledBack", "no-such-flag")
+	c.awaitReason("RolledBack", "no-such-flag")
 	c.awaitPods(serving, 1)
 }
 
@@ -187,7 +187,7 @@ spec:
 
 	before := c.pods()
 	c.edit("spec: {podManagementPolicy: OrderedReady}")
-	c.await("Serving", "")
+	c.awaitReason("Serving", "")
 	c.awaitPods(before, 2)
 
 	c.replace(`spec: {podManagementPolicy: null, serviceName: other, volumeClaimTemplates: [
@@ -230,7 +230,7 @@ spec:
           receivers: [otlp]
           exporters: [logging]
 `, "apply", "-n", namespace, "-f", "-")
-	editedCollector{t, namespace}.await("Serving", "")
+	editedCollector{t, namespace}.awaitReason("Serving", "")
 	streamExports(t, namespace, "otel-collector")
 	waitSpan(t, namespace, collectorPods(namespace, "otel"), map[string]string{"service.name": "steady"})
 	if listed := env.Kubectl(t, "", "get", "otelcol", "otel", "-n", namespace, "-o", "jsonpath={.status.migrations}"); !strings.Contains(listed, "logging") {

@@ -8,14 +8,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -114,12 +112,8 @@ func waitOperator(t testing.TB) {
 	testenv.Must(t, awaitOperator())
 }
 
-func awaitOperator() (last error) {
-	_ = wait.PollUntilContextTimeout(context.Background(), 200*time.Millisecond, 2*testenv.Deadline, true, func(context.Context) (bool, error) {
-		last = checkOperator(context.Background())
-		return last == nil, nil
-	})
-	return last
+func awaitOperator() error {
+	return testenv.Poll(2*testenv.Deadline, func() error { return checkOperator(context.Background()) })
 }
 
 func checkOperator(ctx context.Context) error {

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/go-logr/logr"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -248,6 +247,3 @@ func Scheme() *runtime.Scheme {
 	}
 	return scheme
 }
-
-// Deadline is how long anything may take. It is generous, for loaded machines.
-const Deadline = 90 * time.Second

@@ -40,14 +40,14 @@ func (e *Env) StartOperator(args ...string) (*Operator, error) {
 	if err != nil {
 		return nil, err
 	}
-	return o, o.await(args)
+	return o, o.awaitReady(args)
 }
 
 // RunOperator is StartOperator for the length of one test. If the test fails, it shows the logs.
 func (e *Env) RunOperator(t testing.TB, args ...string) *Operator {
 	t.Helper()
 	o := e.LaunchOperator(t, args...)
-	Must(t, o.await(args))
+	Must(t, o.awaitReady(args))
 	return o
 }
 
@@ -103,7 +103,7 @@ func (o *Operator) Restart(t testing.TB, args ...string) {
 		o.Stop(t)
 	}
 	Must(t, o.launch(args))
-	Must(t, o.await(args))
+	Must(t, o.awaitReady(args))
 }
 
 func (o *Operator) launch(args []string) error {
@@ -132,9 +132,9 @@ func (o *Operator) launch(args []string) error {
 	return nil
 }
 
-// await waits for readiness. It tries other ports if one was taken after it had been found free.
-func (o *Operator) await(args []string) error {
-	err := poll(func() error {
+// awaitReady waits for readiness. It tries other ports if one was taken after it had been found free.
+func (o *Operator) awaitReady(args []string) error {
+	err := Poll(Deadline, func() error {
 		if !o.Running() {
 			return nil
 		}
@@ -150,7 +150,7 @@ func (o *Operator) await(args []string) error {
 		if err := o.launch(args); err != nil {
 			return err
 		}
-		return o.await(args)
+		return o.awaitReady(args)
 	default:
 		return fmt.Errorf("the operator exited (%v):\n%s", o.current.Load().cmd.ProcessState, o.Logs())
 	}

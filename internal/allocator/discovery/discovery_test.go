@@ -21,6 +21,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/allocator/allocation"
 	"github.com/otelkeeper/otelkeeper/internal/allocator/job"
 	"github.com/otelkeeper/otelkeeper/internal/allocator/problem"
+	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
 // rig is a manager with one collector.
@@ -45,23 +46,16 @@ func newRig(t *testing.T, patience time.Duration, jobs string) *rig {
 		Table: table, Relabel: true, Cluster: &rest.Config{}, Patience: patience,
 		Problems: problem.NewBoard(log), Log: log, Registerer: prometheus.NewRegistry(), Observer: r,
 	})
-	r.must(err)
+	testenv.Must(t, err)
 	r.apply(jobs)
 	return r
 }
 
-func (r *rig) must(err error) {
-	r.t.Helper()
-	if err != nil {
-		r.t.Fatal(err)
-	}
-}
-
 func (r *rig) apply(text string) {
 	var section job.Section
-	r.must(yaml.Unmarshal([]byte("scrape_configs: "+text), &section))
+	testenv.Must(r.t, yaml.Unmarshal([]byte("scrape_configs: "+text), &section))
 	jobs, err := section.Jobs(func(int) string { return "test" })
-	r.must(err)
+	testenv.Must(r.t, err)
 	r.Apply(r.t.Context(), job.NewSet(jobs, true))
 }
 
@@ -77,18 +71,25 @@ func (r *rig) served(name string) string {
 	return strings.Join(addresses, " ")
 }
 
-func (r *rig) await(what string, condition func() bool) {
-	r.t.Helper()
-	for end := time.Now().Add(time.Minute); !condition(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(end) {
-			r.t.Fatalf("waited for %s; problems: %v; table: %+v", what, r.options.Problems.List(), r.options.Table.Summary())
-		}
-	}
-}
-
 func (r *rig) awaitServed(name, want string) {
 	r.t.Helper()
-	r.await(want, func() bool { return r.served(name) == want })
+	testenv.Eventually(r.t, func() error { return testenv.Equal("what job "+name+" serves", r.served(name), want) })
+}
+
+// settled returns nil once every provider has answered or failed.
+func (r *rig) settled() error {
+	if !r.Settled() {
+		return fmt.Errorf("a provider has not settled; problems: %v; table: %+v", r.options.Problems.List(), r.options.Table.Summary())
+	}
+	return nil
+}
+
+func (r *rig) awaitProblems(want int) {
+	r.t.Helper()
+	testenv.Eventually(r.t, func() error {
+		problems := r.options.Problems.List()
+		return testenv.Equal(fmt.Sprint("the length of ", problems), len(problems), want)
+	})
 }
 
 // registry is an HTTP service discovery. With no answer it fails.
@@ -119,7 +120,7 @@ func TestOnlyChangedGroupsAreRelabelled(t *testing.T) {
 	source.answer.Store(`[{"targets":["a:1"]},{"targets":["x:1"]}]`)
 	r.awaitServed("a", "a:1 x:1")
 	updates := r.updates.Load()
-	r.await("more refreshes", func() bool { return r.updates.Load() > updates+2 })
+	testenv.Eventually(t, func() error { return testenv.Equal("three more refreshes came", r.updates.Load() > updates+2, true) })
 	if got := r.groups.Load(); got != 5 || r.Discovered()["a"] != 2 {
 		t.Errorf("%d groups were relabelled, want 3 and then 2; discovered: %v", got, r.Discovered())
 	}
@@ -128,14 +129,14 @@ func TestOnlyChangedGroupsAreRelabelled(t *testing.T) {
 func TestAFailingProviderIsReportedAndCostsNoOtherJob(t *testing.T) {
 	source := newRegistry(t, "")
 	r := newRig(t, time.Hour, "[{job_name: bad, "+source.config+"}, {job_name: good, static_configs: [{targets: ['g:1']}]}, {job_name: bare}]")
-	r.await("every provider to settle", r.Settled)
-	r.await("a problem", func() bool { return strings.Contains(fmt.Sprint(r.options.Problems.List()), "502 Bad Gateway") })
+	testenv.Eventually(t, r.settled)
+	testenv.Eventually(t, func() error { return testenv.Contains(fmt.Sprint(r.options.Problems.List()), "502 Bad Gateway") })
 	if got := []string{r.served("bad"), r.served("good"), r.served("bare")}; fmt.Sprint(got) != "[unavailable g:1 ]" {
 		t.Errorf("served %q", got)
 	}
 	source.answer.Store("[]")
 	r.awaitServed("bad", "")
-	r.await("no problem", func() bool { return len(r.options.Problems.List()) == 0 })
+	r.awaitProblems(0)
 }
 
 func TestASilentProviderHoldsUpReadiness(t *testing.T) {
@@ -147,12 +148,12 @@ func TestASilentProviderHoldsUpReadiness(t *testing.T) {
 	}))
 	t.Cleanup(server.Close)
 	r := newRig(t, time.Hour, fmt.Sprintf("[{job_name: a, static_configs: [{targets: ['s:1']}], http_sd_configs: [{url: %q}]}]", server.URL))
-	r.await("the static target", func() bool { return r.options.Table.Summary().Targets == 1 })
+	testenv.Eventually(t, func() error { return testenv.Equal("the number of targets", r.options.Table.Summary().Targets, 1) })
 	if r.Settled() || r.served("a") != "unavailable" {
 		t.Errorf("half an answer: settled %t, served %q", r.Settled(), r.served("a"))
 	}
 	close(answer)
-	r.await("every provider to settle", r.Settled)
+	testenv.Eventually(t, r.settled)
 	if got := r.served("a"); got != "s:1 slow:1" {
 		t.Errorf("served %q", got)
 	}
@@ -162,7 +163,7 @@ func TestPatienceEndsInAPartialAnswerButNeverAnEmptyOne(t *testing.T) {
 	source := newRegistry(t, "")
 	r := newRig(t, time.Millisecond, "[{job_name: some, static_configs: [{targets: ['s:1']}], "+source.config+"}, {job_name: none, static_configs: [{targets: []}], "+source.config+"}]")
 	r.awaitServed("some", "s:1")
-	r.await("every provider to settle", r.Settled)
+	testenv.Eventually(t, r.settled)
 	if got := r.served("none"); got != "unavailable" {
 		t.Errorf("served %q", got)
 	}
@@ -171,12 +172,10 @@ func TestPatienceEndsInAPartialAnswerButNeverAnEmptyOne(t *testing.T) {
 func TestFilesAreOneAnswer(t *testing.T) {
 	folder := t.TempDir()
 	for _, name := range []string{"a", "b", "c"} {
-		if err := os.WriteFile(filepath.Join(folder, name+".json"), fmt.Appendf(nil, `[{"targets":["%s:1"]}]`, name), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		testenv.Must(t, os.WriteFile(filepath.Join(folder, name+".json"), fmt.Appendf(nil, `[{"targets":["%s:1"]}]`, name), 0o600))
 	}
 	r := newRig(t, time.Hour, fmt.Sprintf("[{job_name: a, file_sd_configs: [{files: ['%s/*.json']}]}]", folder))
-	r.await("every provider to settle", r.Settled)
+	testenv.Eventually(t, r.settled)
 	if got := r.served("a"); got != "a:1 b:1 c:1" {
 		t.Errorf("served %q", got)
 	}
@@ -186,10 +185,10 @@ func TestJobsChangeAndGo(t *testing.T) {
 	const static = "static_configs: [{targets: ['a:1', 'b:1']}]"
 	r := newRig(t, time.Hour, "[{job_name: a, "+static+"}, {job_name: b, "+newRegistry(t, "").config+"}]")
 	r.awaitServed("a", "a:1 b:1")
-	r.await("a problem", func() bool { return len(r.options.Problems.List()) == 1 })
+	r.awaitProblems(1)
 	r.apply("[{job_name: a, " + static + ", relabel_configs: [{action: drop, source_labels: [__address__], regex: 'a.*'}]}]")
 	r.awaitServed("a", "b:1")
-	r.await("no problem", func() bool { return len(r.options.Problems.List()) == 0 })
+	r.awaitProblems(0)
 	if jobs := r.options.Table.Summary().Jobs; len(jobs) != 1 || len(r.providers) != 1 {
 		t.Errorf("left are %d providers, and %v", len(r.providers), jobs)
 	}

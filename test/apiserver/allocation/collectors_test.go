@@ -30,12 +30,12 @@ config: {scrape_configs: [{job_name: a, static_configs: [{targets: ["`+strings.J
 	}
 
 	second := allocatorenv.AddCollector(t, env, namespace, "c1", "n1")
-	r.await("/metrics", allocatable(2), "!otelkeeper_allocator_targets_moving{"+scope+"} 0")
+	r.awaitText("/metrics", allocatable(2), "!otelkeeper_allocator_targets_moving{"+scope+"} 0")
 	testenv.Must(t, r.serves("a", "c0", all...))
 	moved, err := r.Addresses("a", "c1")
 	testenv.Must(t, err)
 	r.awaitServed("a", "c0", slices.DeleteFunc(slices.Clone(all), func(a string) bool { return slices.Contains(moved, a) })...)
-	r.await("/metrics",
+	r.awaitText("/metrics",
 		`opentelemetry_allocator_targets{job_name="a",`+scope+`} 30`,
 		`opentelemetry_allocator_targets_remaining{`+scope+`} 30`,
 		fmt.Sprintf(`opentelemetry_allocator_targets_per_collector{collector_name="c1",%s,strategy="consistent-hashing"} %d`, scope, len(moved)),
@@ -56,8 +56,8 @@ config: {scrape_configs: [{job_name: a, static_configs: [{targets: ["`+strings.J
 	// With no kubelet, a deleted pod stays terminating.
 	env.Kubectl(t, "", "-n", namespace, "delete", "pod", "c0", "--wait=false")
 	r.awaitServed("a", "c0")
-	r.await("/metrics", allocatable(0), "opentelemetry_allocator_targets_unassigned{"+scope+"} 30", `!collector_name="c0"`)
+	r.awaitText("/metrics", allocatable(0), "opentelemetry_allocator_targets_unassigned{"+scope+"} 30", `!collector_name="c0"`)
 	allocatorenv.AddCollector(t, env, namespace, "c2", "n2")
 	r.awaitServed("a", "c2", all...)
-	r.await("/metrics", "opentelemetry_allocator_targets_unassigned{"+scope+"} 0")
+	r.awaitText("/metrics", "opentelemetry_allocator_targets_unassigned{"+scope+"} 0")
 }

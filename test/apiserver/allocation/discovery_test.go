@@ -142,7 +142,7 @@ config:
 			return next.RoundTrip(request)
 		}))
 	<-asked
-	r.await("/", "waiting for service discovery")
+	r.awaitText("/", "waiting for service discovery")
 	if body, err := r.Get("/scrape_configs"); err == nil {
 		t.Errorf("served before discovery has answered: %s", body)
 	}
@@ -171,17 +171,17 @@ config:
   - {job_name: static, static_configs: [{targets: ["a:1"]}]}
   - {job_name: services, kubernetes_sd_configs: [{role: service, namespaces: {own_namespace: true}}]}`,
 		func(o *allocator.Options) { o.Cluster = env.User(t, namespace) })
-	r.await("/problems", "watch the collectors' pods", "forbidden")
+	r.awaitText("/problems", "watch the collectors' pods", "forbidden")
 	if r.Ready() == nil {
 		t.Error("ready without knowing the collectors")
 	}
 	grant(t, namespace, "pods")
 	r.awaitServed("static", "c0", "a:1")
-	r.await("/problems", "watch services", "!collectors")
+	r.awaitText("/problems", "watch services", "!collectors")
 	if addresses, err := r.Addresses("services", "c0"); err == nil {
 		t.Errorf("a job that cannot be discovered is served as %v", addresses)
 	}
 	grant(t, namespace, "services")
 	r.awaitServed("services", "c0", "shop."+namespace+".svc:9100")
-	r.await("/problems", "[]")
+	r.awaitText("/problems", "[]")
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -65,19 +64,20 @@ func withCollector(t *testing.T) string {
 	return namespace
 }
 
-// check returns nil if the answer holds each text, and lacks each that starts with "!".
+// check returns nil if the answer passes testenv.Contains.
 func (r running) check(path string, texts ...string) error {
 	body, err := r.Get(path)
-	for _, text := range texts {
-		if part, unwanted := strings.CutPrefix(text, "!"); err == nil && strings.Contains(body, part) == unwanted {
-			problems, _ := r.Get("/problems")
-			err = fmt.Errorf("%s does not meet %q:\n%s\nproblems: %s", path, text, body, problems)
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	if err := testenv.Contains(body, texts...); err != nil {
+		problems, _ := r.Get("/problems")
+		return fmt.Errorf("%s: %w\nproblems: %s", path, err, problems)
+	}
+	return nil
 }
 
-func (r running) await(path string, texts ...string) {
+func (r running) awaitText(path string, texts ...string) {
 	r.t.Helper()
 	testenv.Eventually(r.t, func() error { return r.check(path, texts...) })
 }

@@ -41,7 +41,7 @@ func TestMonitors(t *testing.T) {
 	namespace := withCollector(t)
 	r := start(t, namespace, watching(namespace, "pod_monitor_selector: {}, probe_selector: {}, scrape_config_selector: {}, scrape_interval: 45s")+
 		"config: {global: {scrape_interval: 7s}, scrape_configs: [{job_name: static, static_configs: [{targets: ['a:1']}]}]}")
-	r.await("/problems", "servicemonitors in namespace "+namespace, "the CRD is not installed")
+	r.awaitText("/problems", "servicemonitors in namespace "+namespace, "the CRD is not installed")
 	testenv.Must(t, r.serves("static", "c0", "a:1"))
 
 	allocatorenv.InstallCRDs(t, env, "servicemonitors", "podmonitors", "probes", "scrapeconfigs")
@@ -74,7 +74,7 @@ func TestMonitors(t *testing.T) {
 	r.awaitServed("podMonitor/"+namespace+"/shop/0", "c0", "10.0.0.3:80")
 	r.awaitServed("probe/"+namespace+"/shop", "c0", "a.example", "b.example")
 	r.awaitServed("scrapeConfig/"+namespace+"/shop", "c0", "db:9187")
-	r.await("/problems", "[]")
+	r.awaitText("/problems", "[]")
 	var configs map[string]struct {
 		Interval  string   `json:"scrape_interval"`
 		Protocols []string `json:"scrape_protocols"`
@@ -87,7 +87,7 @@ func TestMonitors(t *testing.T) {
 	testenv.Must(t, r.check("/debug/why?target=other", "10.0.0.2:9100", "Dropped", "<code>other;true</code>", "__meta_kubernetes_service_label_app", "!Not searched"))
 
 	env.Kubectl(t, "", "-n", namespace, "delete", "servicemonitor", "shop")
-	r.await("/scrape_configs", "!serviceMonitor/")
+	r.awaitText("/scrape_configs", "!serviceMonitor/")
 }
 
 func testBadMonitors(t *testing.T) {
@@ -103,13 +103,13 @@ func testBadMonitors(t *testing.T) {
 	r := start(t, namespace, watching(namespace, "deny_fs_access_through_sms: true")+"config: {scrape_configs: [{job_name: "+prefix+"/twin/0}]}")
 	testenv.Must(t, r.serves(prefix+"/good/0", "c0", "10.0.0.1:9100"))
 	for _, name := range []string{"regex", "secret", "nameless", "timeout", "token", "ca"} {
-		r.await("/problems", `"ServiceMonitor `+namespace+"/"+name+`"`)
+		r.awaitText("/problems", `"ServiceMonitor `+namespace+"/"+name+`"`)
 		testenv.Must(t, r.check("/scrape_configs", "!"+prefix+"/"+name+"/"))
 	}
-	r.await("/problems", "denyFSAccessThroughSMs forbids", "twin is ignored, because config.scrape_configs[0] has the same job name")
+	r.awaitText("/problems", "denyFSAccessThroughSMs forbids", "twin is ignored, because config.scrape_configs[0] has the same job name")
 	env.Apply(t, namespace, monitor("regex", "")+login("late"))
-	r.await("/scrape_configs", prefix+"/regex/0", `"password":"late"`)
-	r.await("/problems", "!/regex", "!/secret")
+	r.awaitText("/scrape_configs", prefix+"/regex/0", `"password":"late"`)
+	r.awaitText("/problems", "!/regex", "!/secret")
 }
 
 func testSelectors(t *testing.T) {
@@ -126,7 +126,7 @@ func testSelectors(t *testing.T) {
   scrape_classes: [{name: all, default: true, relabelings: [{targetLabel: from_class, replacement: "1"}]}]`, denied, own))
 	testenv.Must(t, r.check("/scrape_configs", own+"/in/0", "from_class", "!/out/", "!"+denied, "!"+later))
 	env.Kubectl(t, "", "label", "namespace", later, "allocator="+own)
-	r.await("/scrape_configs", later+"/in/0")
+	r.awaitText("/scrape_configs", later+"/in/0")
 }
 
 func testSecrets(t *testing.T) {
@@ -138,8 +138,8 @@ func testSecrets(t *testing.T) {
 	testenv.Must(t, errors.Join(watched.check("/scrape_configs", "own1"), polled.check("/scrape_configs", "other1")))
 	env.Apply(t, own, login("own2"))
 	env.Apply(t, other, login("other2"))
-	watched.await("/scrape_configs", "own2")
-	polled.await("/scrape_configs", "other2")
+	watched.awaitText("/scrape_configs", "own2")
+	polled.awaitText("/scrape_configs", "other2")
 }
 
 func testFailedReads(t *testing.T) {
@@ -154,15 +154,15 @@ func testFailedReads(t *testing.T) {
 			}
 			return next.RoundTrip(request)
 		}))
-	r.await("/problems", "the network is down")
+	r.awaitText("/problems", "the network is down")
 	if r.Ready() == nil {
 		t.Error("ready without one of the jobs")
 	}
 	failing.Store(false)
-	r.await("/scrape_configs", `"password":"kept"`)
-	r.await("/problems", "[]")
+	r.awaitText("/scrape_configs", `"password":"kept"`)
+	r.awaitText("/problems", "[]")
 	failing.Store(true)
-	r.await("/problems", "the network is down")
+	r.awaitText("/problems", "the network is down")
 	testenv.Must(t, r.check("/scrape_configs", `"password":"kept"`))
 }
 
@@ -196,9 +196,9 @@ func testMissingRight(t *testing.T) {
 	env.Apply(t, namespace, monitor("shop", ""))
 	grant(t, namespace, "pods")
 	r := launch(t, namespace, watching(namespace, "probe_selector: {}"), func(o *allocator.Options) { o.Cluster = env.User(t, namespace) })
-	r.await("/problems", "servicemonitors in namespace", "probes in namespace", "grant the allocator's ServiceAccount list and watch")
+	r.awaitText("/problems", "servicemonitors in namespace", "probes in namespace", "grant the allocator's ServiceAccount list and watch")
 	testenv.Consistently(t, time.Second, func() error { return r.check("/", "Not ready") })
 	grant(t, namespace, "servicemonitors")
-	r.await("/scrape_configs", "/shop/0")
-	r.await("/problems", "probes in namespace", "!servicemonitors in namespace")
+	r.awaitText("/scrape_configs", "/shop/0")
+	r.awaitText("/problems", "probes in namespace", "!servicemonitors in namespace")
 }

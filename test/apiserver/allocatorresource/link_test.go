@@ -15,42 +15,42 @@ import (
 func TestEachEndOfALinkFollowsTheOther(t *testing.T) {
 	f := newFixture(t)
 	f.collector("otel", linked, "shop", "")
-	f.await(func() (string, error) {
+	f.awaitText(func() (string, error) {
 		var col v1beta1.OpenTelemetryCollector
 		err := env.Get(t, f.namespace, "otel", &col)
 		return fmt.Sprint(col.Status), err
 	}, `there is no TargetAllocator "scrapers"`)
 
 	f.allocator("", "global: {scrape_interval: 7s}")
-	f.await(f.collectorPods, "http://scrapers-targetallocator:80", "!job_name")
-	f.await(f.allocatorConfig, "job_name: shop", "scrape_interval: 7s")
+	f.awaitText(f.collectorPods, "http://scrapers-targetallocator:80", "!job_name")
+	f.awaitText(f.allocatorConfig, "job_name: shop", "scrape_interval: 7s")
 
 	f.collector("otel", linked, "billing", "")
-	f.await(f.allocatorConfig, "job_name: billing", "!job_name: shop")
+	f.awaitText(f.allocatorConfig, "job_name: billing", "!job_name: shop")
 
 	f.allocator("", "mtls: {enabled: true}")
-	f.await(f.collectorPods, "https://scrapers-targetallocator:443", "scrapers-ta-mtls-client")
+	f.awaitText(f.collectorPods, "https://scrapers-targetallocator:443", "scrapers-ta-mtls-client")
 
 	f.collector("second", linked, "other", "")
-	f.await(f.status, "InvalidSpec", "collectors otel and second both have the label")
-	f.await(f.allocatorConfig, "job_name: billing", "!job_name: other")
+	f.awaitText(f.status, "InvalidSpec", "collectors otel and second both have the label")
+	f.awaitText(f.allocatorConfig, "job_name: billing", "!job_name: other")
 
 	f.collector("second", "", "other", "")
 	f.collector("otel", "", "billing", "")
-	f.await(f.status, "!InvalidSpec", "no collector asks this allocator")
-	f.await(f.allocatorConfig, "!job_name")
-	f.await(f.collectorPods, "job_name: billing", "!target_allocator")
+	f.awaitText(f.status, "!InvalidSpec", "no collector asks this allocator")
+	f.awaitText(f.allocatorConfig, "!job_name")
+	f.awaitText(f.collectorPods, "job_name: billing", "!target_allocator")
 }
 
 func TestAnEmbeddedAllocatorFollowsItsCollectorAndIsPruned(t *testing.T) {
 	f := newFixture(t)
 	f.collector("scrapers", "", "shop", `targetAllocator: {enabled: true, filterStrategy: ""}`)
-	f.await(f.allocatorConfig, "job_name: shop", `filter_strategy: ""`)
+	f.awaitText(f.allocatorConfig, "job_name: shop", `filter_strategy: ""`)
 	f.collector("scrapers", "", "billing", "targetAllocator: {enabled: true, allocationStrategy: least-weighted}")
-	f.await(f.allocatorConfig, "job_name: billing", "least-weighted", "filter_strategy: relabel-config")
+	f.awaitText(f.allocatorConfig, "job_name: billing", "least-weighted", "filter_strategy: relabel-config")
 
 	f.collector("scrapers", "", "billing", "")
-	f.await(func() (string, error) {
+	f.awaitText(func() (string, error) {
 		return fmt.Sprint(env.Get(t, f.namespace, "scrapers", &v1alpha1.TargetAllocator{})), nil
 	}, "not found")
 }
@@ -63,10 +63,10 @@ func TestEditingTheNameLabelChangesNoSelector(t *testing.T) {
 		return fmt.Sprint(live.Spec.Template.Labels), err
 	}
 	f.allocator("app.kubernetes.io/name: first", "")
-	f.await(deployment, "name:first")
+	f.awaitText(deployment, "name:first")
 	f.allocator("app.kubernetes.io/name: second, team: shop", "")
-	f.await(deployment, "name:first", "team:shop")
-	f.await(f.status, `stays "first"`, "!Stalled")
+	f.awaitText(deployment, "name:first", "team:shop")
+	f.awaitText(f.status, `stays "first"`, "!Stalled")
 }
 
 func TestStatusNamesMissingRightsUntilThePrintedRolesAreApplied(t *testing.T) {
@@ -77,12 +77,12 @@ kind: TargetAllocator
 metadata: {name: scrapers, namespace: %s}
 spec: {scrapeConfigs: [{job_name: nodes, kubernetes_sd_configs: [{role: node}]}]}`, f.namespace)
 	env.Apply(t, "", manifest)
-	f.await(f.status, "in all namespaces that the operator does not grant (get, list, watch on nodes)", "(get, list, watch on pods)")
+	f.awaitText(f.status, "in all namespaces that the operator does not grant (get, list, watch on nodes)", "(get, list, watch on pods)")
 
 	rendered := env.Run(t, manifest, "otelkeeper", "render", "--roles", "-f", "-")
 	testenv.Must(t, rendered.Err())
 	env.Apply(t, "", rendered.Stdout)
-	f.await(f.poke(f.status), "!needs rights")
+	f.awaitText(f.poke(f.status), "!needs rights")
 }
 
 func TestThePolicyFollowsTheAPIServers(t *testing.T) {
@@ -98,14 +98,14 @@ func TestThePolicyFollowsTheAPIServers(t *testing.T) {
 	}
 	moveTo("192.0.2.1")
 	f.allocator("", "networkPolicy: {enabled: true}")
-	f.await(egress, "192.0.2.1/32")
+	f.awaitText(egress, "192.0.2.1/32")
 	moveTo("192.0.2.2")
-	f.await(egress, "192.0.2.2/32", "!192.0.2.1/32")
+	f.awaitText(egress, "192.0.2.2/32", "!192.0.2.1/32")
 }
 
 func TestAnInvalidAllocatorIsRefused(t *testing.T) {
 	f := newFixture(t)
-	f.await(func() (string, error) {
+	f.awaitText(func() (string, error) {
 		return fmt.Sprint(env.Run(t, `
 apiVersion: opentelemetry.io/v1alpha1
 kind: TargetAllocator
@@ -119,9 +119,9 @@ func TestTheJobsOfAnInvalidCollectorAreNotRolledOut(t *testing.T) {
 	f := newFixture(t)
 	f.allocator("", "")
 	f.collector("otel", linked, "shop", "autoscaler: {maxReplicas: 2}")
-	f.await(f.allocatorConfig, "job_name: shop")
+	f.awaitText(f.allocatorConfig, "job_name: shop")
 	// No webhook sees the scale subresource.
 	env.Kubectl(t, "", "scale", "-n", f.namespace, "otelcol/otel", "--replicas=3")
-	f.await(f.status, "collector otel is not valid")
-	f.await(f.allocatorConfig, "job_name: shop")
+	f.awaitText(f.status, "collector otel is not valid")
+	f.awaitText(f.allocatorConfig, "job_name: shop")
 }

@@ -3,7 +3,6 @@ package allocatorresource_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -58,17 +57,15 @@ spec:
   %s`, name, labels, job, spec))
 }
 
-// await waits until read returns each of parts, and none of those that start with "!".
-func (f fixture) await(read func() (string, error), parts ...string) {
+// awaitText waits until what read returns passes testenv.Contains.
+func (f fixture) awaitText(read func() (string, error), parts ...string) {
 	f.t.Helper()
 	testenv.Eventually(f.t, func() error {
 		text, err := read()
-		for _, part := range parts {
-			if fragment, unwanted := strings.CutPrefix(part, "!"); err == nil && strings.Contains(text, fragment) == unwanted {
-				err = fmt.Errorf("want %q in:\n%s", part, text)
-			}
+		if err != nil {
+			return err
 		}
-		return err
+		return testenv.Contains(text, parts...)
 	})
 }
 

@@ -38,11 +38,11 @@ func TestIdentityOutlastsTheProcess(t *testing.T) {
 	connect := func() *protobufs.AgentToServer {
 		server.locked(func() { server.state = &protobufs.AgentToServer{} })
 		stop := s.start(t)
-		server.await(t, described)
+		server.awaitState(t, described)
 		server.awaitMessages(t, 3)
 		testenv.Must(t, get("http://"+lastMatch(s.logs.String(), "healthListenAddr=")+"/healthz"))
 		stop()
-		return server.await(t, func(state *protobufs.AgentToServer) error {
+		return server.awaitState(t, func(state *protobufs.AgentToServer) error {
 			if state.GetAgentDisconnect() == nil {
 				return errors.New("the bridge did not say goodbye")
 			}
@@ -104,7 +104,7 @@ func TestTheServerMayAssignAnID(t *testing.T) {
 	newSite(t, server.endpoint("ws"), "capabilities: {}").start(t)
 	id := uuid.New()
 	server.send(&protobufs.ServerToAgent{AgentIdentification: &protobufs.AgentIdentification{NewInstanceUid: id[:]}})
-	server.await(t, func(state *protobufs.AgentToServer) error {
+	server.awaitState(t, func(state *protobufs.AgentToServer) error {
 		described := attribute(state.GetAgentDescription().GetIdentifyingAttributes(), "service.instance.id")
 		if described != id.String() || !bytes.Equal(state.GetInstanceUid(), id[:]) {
 			return fmt.Errorf("the bridge is %s, want %s", described, id)
@@ -132,7 +132,7 @@ func TestAServerThatLostItsStateGetsAllOfItAgain(t *testing.T) {
 			s.awaitLog(t, "502")
 			server.locked(func() { server.refusal, server.state = 0, &protobufs.AgentToServer{} })
 
-			server.await(t, described)
+			server.awaitState(t, described)
 			server.awaitStatus(t, config, applied)
 			awaitFile(t, server, s.key("a"), "otlp")
 			awaitHealth(t, server, false, "no pod", s.key("a"))
@@ -160,7 +160,7 @@ func TestAServerThatHangsUpIsNotHammered(t *testing.T) {
 		t.Errorf("five connections took only %v", took)
 	}
 	server.locked(func() { server.hangUp = false })
-	server.await(t, described)
+	server.awaitState(t, described)
 }
 
 func TestTLSAndHeaders(t *testing.T) {
@@ -240,7 +240,7 @@ func TestProxy(t *testing.T) {
 			proxy := newProxy(t, server, &passed)
 			newSite(t, server.endpoint(scheme), fmt.Sprintf(
 				"capabilities: {}\ntls: {insecure_skip_verify: %v}\nproxy: {url: %q, headers: {Proxy-Authorization: Basic cHJveHk=}}", secure, proxy.URL)).start(t)
-			server.await(t, described)
+			server.awaitState(t, described)
 			if passed.Load() == 0 {
 				t.Error("the bridge went around the proxy")
 			}
@@ -273,7 +273,7 @@ func TestSOCKS5Proxy(t *testing.T) {
 				testenv.Must(t, err)
 			}
 			go relay(down, server.Listener.Addr().String())
-			server.await(t, described)
+			server.awaitState(t, described)
 		})
 	}
 }
@@ -299,7 +299,7 @@ func TestOwnMetrics(t *testing.T) {
 		}
 		return nil
 	})
-	id := uuid.UUID(server.await(t, described).GetInstanceUid()).String()
+	id := uuid.UUID(server.awaitState(t, described).GetInstanceUid()).String()
 	for _, want := range []string{"process.cpu.time", "process.memory.physical_usage", id} {
 		if !bytes.Contains(*export.Load(), []byte(want)) {
 			t.Errorf("the export lacks %s", want)

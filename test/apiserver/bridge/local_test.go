@@ -63,7 +63,7 @@ func TestCollectorsReportThroughTheBridge(t *testing.T) {
 	awaitHealth(t, server, false, "queue is full", outside)
 
 	stop()
-	server.await(t, func(state *protobufs.AgentToServer) error {
+	server.awaitState(t, func(state *protobufs.AgentToServer) error {
 		if files := state.GetEffectiveConfig().GetConfigMap().GetConfigMap(); files[inPod] != nil || files[outside] == nil {
 			return errors.New("want only the agent that still runs to be reported")
 		}

@@ -17,7 +17,7 @@ import (
 // awaitFile waits until a file of the effective config holds text, and returns the file.
 func awaitFile(t *testing.T, server *opampServer, key, text string) (body string) {
 	t.Helper()
-	server.await(t, func(state *protobufs.AgentToServer) error {
+	server.awaitState(t, func(state *protobufs.AgentToServer) error {
 		body = string(state.GetEffectiveConfig().GetConfigMap().GetConfigMap()[key].GetBody())
 		if !strings.Contains(body, text) {
 			return fmt.Errorf("the effective config of %s lacks %q:\n%s", key, text, body)
@@ -30,7 +30,7 @@ func awaitFile(t *testing.T, server *opampServer, key, text string) (body string
 // awaitHealth waits until the component at path has the wanted health, and text in its last error.
 func awaitHealth(t *testing.T, server *opampServer, healthy bool, text string, path ...string) (node *protobufs.ComponentHealth) {
 	t.Helper()
-	server.await(t, func(state *protobufs.AgentToServer) error {
+	server.awaitState(t, func(state *protobufs.AgentToServer) error {
 		node = state.GetHealth()
 		for _, key := range path {
 			node = node.GetComponentHealthMap()[key]
@@ -76,7 +76,7 @@ func TestEffectiveConfigHoldsTheLabelledCollectorsOfBothVersions(t *testing.T) {
 	if body := awaitFile(t, server, s.key("new"), "apiVersion: opentelemetry.io/v1beta1\n"); strings.Contains(body, "managedFields") {
 		t.Errorf("managedFields is reported:\n%s", body)
 	}
-	for key, file := range server.await(t, described).GetEffectiveConfig().GetConfigMap().GetConfigMap() {
+	for key, file := range server.awaitState(t, described).GetEffectiveConfig().GetConfigMap().GetConfigMap() {
 		if strings.HasPrefix(key, s.key("")) && key != s.key("old") && key != s.key("new") || file.GetContentType() != "yaml" {
 			t.Errorf("%s is reported, as %q", key, file.GetContentType())
 		}

@@ -110,8 +110,8 @@ func (s *opampServer) send(msg *protobufs.ServerToAgent) {
 	s.locked(func() { s.queued = append(s.queued, msg) })
 }
 
-// await waits until what the bridge has reported passes check.
-func (s *opampServer) await(t *testing.T, check func(*protobufs.AgentToServer) error) *protobufs.AgentToServer {
+// awaitState waits until what the bridge has reported passes check.
+func (s *opampServer) awaitState(t *testing.T, check func(*protobufs.AgentToServer) error) *protobufs.AgentToServer {
 	t.Helper()
 	var state *protobufs.AgentToServer
 	testenv.Eventually(t, func() error {
@@ -160,7 +160,7 @@ func (s *opampServer) offer(t *testing.T, config *protobufs.AgentRemoteConfig, w
 
 func (s *opampServer) awaitStatus(t *testing.T, config *protobufs.AgentRemoteConfig, want protobufs.RemoteConfigStatuses, reasons ...string) {
 	t.Helper()
-	s.await(t, func(state *protobufs.AgentToServer) error {
+	s.awaitState(t, func(state *protobufs.AgentToServer) error {
 		status := state.GetRemoteConfigStatus()
 		ok := string(status.GetLastRemoteConfigHash()) == string(config.GetConfigHash()) && status.GetStatus() == want
 		for _, reason := range reasons {

@@ -66,7 +66,7 @@ subjects: [{kind: ServiceAccount, name: %[2]s-collector, namespace: %[1]s}]
 		testenv.Must(f, env.Client.Create(f.Context(), object, client.FieldOwner("manager")))
 	}
 	awaitObject(f, f.name, func(col *v1beta1.OpenTelemetryCollector) error {
-		return equal("the number of finalizers", len(col.Finalizers), 0)
+		return testenv.Equal("the number of finalizers", len(col.Finalizers), 0)
 	})
 }
 
@@ -77,8 +77,8 @@ func TestAnAdoptedTemplateStaysUntilItsInputsChange(t *testing.T) {
 	f.apply(needsRights)
 	f.run("Serving")
 	f.deployment(func(d *appsv1.Deployment) error {
-		return errors.Join(imageIs("collector:upstream")(d), equal("the stale annotation", d.Annotations["stale"], ""),
-			equal("the revision", d.Annotations["deployment.kubernetes.io/revision"], "1"))
+		return errors.Join(imageIs("collector:upstream")(d), testenv.Equal("the stale annotation", d.Annotations["stale"], ""),
+			testenv.Equal("the revision", d.Annotations["deployment.kubernetes.io/revision"], "1"))
 	})
 	f.kubectl("set", "image", "deployment/adopted-collector", "otc-container=drifted:1")
 	f.deployment(imageIs("collector:upstream"))
@@ -128,7 +128,7 @@ func TestChangesMadeBetweenTheTwoOperators(t *testing.T) {
 	}
 	// Managed fields tell times apart in whole seconds.
 	written := time.Now().Unix()
-	testenv.Eventually(t, func() error { return equal("the second is over", time.Now().Unix() > written, true) })
+	testenv.Eventually(t, func() error { return testenv.Equal("the second is over", time.Now().Unix() > written, true) })
 	for f := range specs {
 		col := awaitObject[v1beta1.OpenTelemetryCollector](f, "otel", nil)
 		patch := fmt.Appendf(nil, `{"status":{"observedGeneration":%d}}`, col.Generation)
@@ -141,7 +141,7 @@ func TestChangesMadeBetweenTheTwoOperators(t *testing.T) {
 	testenv.Must(t, imageIs("collector:upstream")(scaled.deployment(replicasAre(2))))
 	testenv.Must(t, imageIs("collector:2")(edited.deployment(replicasAre(2))))
 	testenv.Must(t, imageIs("collector:upstream")(invalid.deployment(replicasAre(2))))
-	invalid.await("InvalidSpec", "")
+	invalid.awaitReason("InvalidSpec", "")
 }
 
 func TestARefusedEditIsNotMistakenForTheAdoptedTemplate(t *testing.T) {
@@ -155,7 +155,7 @@ func TestARefusedEditIsNotMistakenForTheAdoptedTemplate(t *testing.T) {
 	env.Apply(t, f.namespace, f.manifest("nodeSelector: {'no such key': x}"))
 	refused := func(col *v1beta1.OpenTelemetryCollector) error {
 		ready := meta.FindStatusCondition(col.Status.Conditions, v1beta1.ConditionReady)
-		return equal("the edit is refused", ready != nil && ready.Reason == "Refused", true)
+		return testenv.Equal("the edit is refused", ready != nil && ready.Reason == "Refused", true)
 	}
 	awaitObject(f, "otel", refused)
 	testenv.Consistently(t, quiet, func() error { return refused(awaitObject[v1beta1.OpenTelemetryCollector](f, "otel", nil)) })
@@ -176,5 +176,5 @@ func TestATemplateThatCannotBeAppliedAgainIsReplaced(t *testing.T) {
 	f.run("Serving")
 
 	f.apply("image: collector:2")
-	testenv.Must(t, equal("the size of the node selector", len(f.deployment(imageIs("collector:2")).Spec.Template.Spec.NodeSelector), 0))
+	testenv.Must(t, testenv.Equal("the size of the node selector", len(f.deployment(imageIs("collector:2")).Spec.Template.Spec.NodeSelector), 0))
 }

@@ -1,5 +1,5 @@
 // Package collector_test runs the operator against a real API server and the real workload
-// controllers. There is no node: the tests write the pods' statuses.
+// controllers. There is no node: a fake kubelet writes the pods' statuses.
 package collector_test
 
 import (
@@ -13,7 +13,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
@@ -106,11 +105,11 @@ func (f fixture) manifest(spec string) string {
 func (f fixture) apply(spec string) *v1beta1.OpenTelemetryCollector {
 	f.Helper()
 	env.Apply(f, f.namespace, f.manifest(spec))
-	return f.await("", "")
+	return f.awaitReason("", "")
 }
 
-// await waits for a current status whose Ready condition has a reason and mentions a text.
-func (f fixture) await(reason, mention string) *v1beta1.OpenTelemetryCollector {
+// awaitReason waits for a current status whose Ready condition has a reason and mentions a text.
+func (f fixture) awaitReason(reason, mention string) *v1beta1.OpenTelemetryCollector {
 	f.Helper()
 	return awaitObject(f, f.name, func(col *v1beta1.OpenTelemetryCollector) error {
 		ready := meta.FindStatusCondition(col.Status.Conditions, v1beta1.ConditionReady)
@@ -185,46 +184,19 @@ func (f fixture) expectNoChildWrites(since time.Time) {
 	})
 }
 
-// setPods gives each pod the status that its collector image calls for: one tagged "crash" is in
-// a crash loop, one tagged "slow" never starts, one tagged "young" has always only just become
-// ready, and the others are ready.
-func (f fixture) setPods() {
+// startPods plays the kubelet once. Between calls new pods stay pending, so a test can look at a
+// rollout that is half done.
+func (f fixture) startPods() {
 	f.Helper()
-	var pods corev1.PodList
-	testenv.Must(f, env.Client.List(f.Context(), &pods, client.InNamespace(f.namespace)))
-	for i := range pods.Items {
-		pod := &pods.Items[i]
-		image := pod.Spec.Containers[0].Image
-		if pod.Status.Phase == corev1.PodRunning || strings.HasSuffix(image, ":slow") {
-			continue
-		}
-		before := pod.DeepCopy()
-		pod.Status.Phase = corev1.PodRunning
-		container := corev1.ContainerStatus{Name: "otc-container", Image: image}
-		if strings.HasSuffix(image, ":crash") {
-			container.RestartCount = 2
-			container.State.Waiting = &corev1.ContainerStateWaiting{Reason: "CrashLoopBackOff"}
-			container.LastTerminationState.Terminated = &corev1.ContainerStateTerminated{ExitCode: 1, Message: "Error: has invalid keys: verbositty"}
-		} else {
-			container.Ready = true
-			container.State.Running = &corev1.ContainerStateRunning{}
-			// Ready for long enough to count as available.
-			since := time.Now().Add(-time.Minute)
-			if strings.HasSuffix(image, ":young") {
-				since = time.Now().Add(time.Hour)
-			}
-			pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.NewTime(since)}}
-		}
-		pod.Status.ContainerStatuses = []corev1.ContainerStatus{container}
-		testenv.Must(f, client.IgnoreNotFound(env.Client.Status().Patch(f.Context(), pod, client.MergeFrom(before))))
-	}
+	kubelet := testenv.Kubelet{Env: env, Namespace: f.namespace, ReadyFor: time.Minute}
+	testenv.Must(f, kubelet.StartPods(f.Context()))
 }
 
 // run plays the kubelet until the Ready condition has a reason.
 func (f fixture) run(reason string) *v1beta1.OpenTelemetryCollector {
 	f.Helper()
 	return awaitObject(f, f.name, func(col *v1beta1.OpenTelemetryCollector) error {
-		f.setPods()
+		f.startPods()
 		ready := meta.FindStatusCondition(col.Status.Conditions, v1beta1.ConditionReady)
 		if ready == nil || ready.Reason != reason || col.Status.ObservedGeneration != col.Generation {
 			return fmt.Errorf("want reason %s, got %+v", reason, col.Status)
@@ -245,21 +217,14 @@ func (f fixture) expectKstatus(col *v1beta1.OpenTelemetryCollector, want status.
 	}
 }
 
-func equal[T comparable](what string, got, want T) error {
-	if got != want {
-		return fmt.Errorf("%s is %v, want %v", what, got, want)
-	}
-	return nil
-}
-
 func imageIs(want string) func(*appsv1.Deployment) error {
 	return func(d *appsv1.Deployment) error {
-		return equal("the image", d.Spec.Template.Spec.Containers[0].Image, want)
+		return testenv.Equal("the image", d.Spec.Template.Spec.Containers[0].Image, want)
 	}
 }
 
 func replicasAre(want int32) func(*appsv1.Deployment) error {
-	return func(d *appsv1.Deployment) error { return equal("replicas", *d.Spec.Replicas, want) }
+	return func(d *appsv1.Deployment) error { return testenv.Equal("replicas", *d.Spec.Replicas, want) }
 }
 
 func portsAre(want string) func(*corev1.Service) error {
@@ -268,6 +233,6 @@ func portsAre(want string) func(*corev1.Service) error {
 		for _, port := range s.Spec.Ports {
 			ports = append(ports, fmt.Sprintf("%s=%d", port.Name, port.Port))
 		}
-		return equal("the list of ports", strings.Join(ports, " "), want)
+		return testenv.Equal("the list of ports", strings.Join(ports, " "), want)
 	}
 }

@@ -30,10 +30,12 @@ func TestDriftIsUndone(t *testing.T) {
 	f.patch(service, "spec: {selector: {app.kubernetes.io/part-of: null}}")
 	f.patch(awaitObject[corev1.ServiceAccount](f, "otel-collector", nil), "metadata: {labels: {app.kubernetes.io/managed-by: null}}")
 	testenv.Must(t, env.Client.Delete(t.Context(), awaitObject[corev1.Service](f, "otel-collector-headless", nil)))
-	awaitObject(f, config.Name, func(c *corev1.ConfigMap) error { return equal("the config", c.Data["collector.yaml"], wantConfig) })
-	awaitObject(f, service.Name, func(s *corev1.Service) error { return equal("the Service", s.Spec.String(), wantService) })
+	awaitObject(f, config.Name, func(c *corev1.ConfigMap) error {
+		return testenv.Equal("the config", c.Data["collector.yaml"], wantConfig)
+	})
+	awaitObject(f, service.Name, func(s *corev1.Service) error { return testenv.Equal("the Service", s.Spec.String(), wantService) })
 	awaitObject(f, "otel-collector", func(a *corev1.ServiceAccount) error {
-		return equal("the label", a.Labels["app.kubernetes.io/managed-by"], "opentelemetry-operator")
+		return testenv.Equal("the label", a.Labels["app.kubernetes.io/managed-by"], "opentelemetry-operator")
 	})
 	awaitObject[corev1.Service](f, "otel-collector-headless", nil)
 
@@ -46,7 +48,7 @@ func TestDriftIsUndone(t *testing.T) {
 	} {
 		f.kubectl("patch", "deployment", "otel-collector", "--type=json", "-p", "["+edit+"]")
 		f.deployment(func(d *appsv1.Deployment) error {
-			return errors.Join(equal("after "+edit+" the pod", d.Spec.Template.Spec.String(), wantPod), replicasAre(1)(d))
+			return errors.Join(testenv.Equal("after "+edit+" the pod", d.Spec.Template.Spec.String(), wantPod), replicasAre(1)(d))
 		})
 	}
 }
@@ -76,7 +78,7 @@ func TestOutsideAutoscalerKeepsItsSize(t *testing.T) {
 	f.apply("{image: 'collector:1', replicas: 1}")
 	f.kubectl("scale", "deployment", "otel-collector", "--replicas=4")
 	awaitObject(f, "otel", func(col *v1beta1.OpenTelemetryCollector) error {
-		return equal("a warning of the autoscaler", strings.Contains(strings.Join(col.Status.Warnings, "\n"), "scales Deployment"), true)
+		return testenv.Equal("a warning of the autoscaler", strings.Contains(strings.Join(col.Status.Warnings, "\n"), "scales Deployment"), true)
 	})
 
 	since := time.Now()
@@ -93,7 +95,7 @@ func TestOutsideAutoscalersSizeOutlivesItsStatefulSet(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
 	sizeIs := func(want int32) func(*appsv1.StatefulSet) error {
-		return func(s *appsv1.StatefulSet) error { return equal("replicas", *s.Spec.Replicas, want) }
+		return func(s *appsv1.StatefulSet) error { return testenv.Equal("replicas", *s.Spec.Replicas, want) }
 	}
 	f.apply("{mode: statefulset, replicas: 1}")
 	f.kubectl("scale", "statefulset", "otel-collector", "--replicas=3")
@@ -101,7 +103,7 @@ func TestOutsideAutoscalersSizeOutlivesItsStatefulSet(t *testing.T) {
 
 	f.apply("{mode: statefulset, replicas: 1, podManagementPolicy: OrderedReady}")
 	awaitObject(f, "otel-collector", func(s *appsv1.StatefulSet) error {
-		return equal("the policy", s.Spec.PodManagementPolicy, appsv1.OrderedReadyPodManagement)
+		return testenv.Equal("the policy", s.Spec.PodManagementPolicy, appsv1.OrderedReadyPodManagement)
 	})
 	testenv.Consistently(t, quiet, func() error { return sizeIs(3)(awaitObject[appsv1.StatefulSet](f, "otel-collector", nil)) })
 
@@ -122,7 +124,9 @@ autoscaler: {maxReplicas: 2}
 ingress: {type: ingress}
 networkPolicy: {enabled: true}`)
 	f.patch(col, "metadata: {labels: {gone: '1'}, annotations: {gone-too: '1'}}")
-	f.deployment(func(d *appsv1.Deployment) error { return equal("the label", d.Spec.Template.Labels["gone"], "1") })
+	f.deployment(func(d *appsv1.Deployment) error {
+		return testenv.Equal("the label", d.Spec.Template.Labels["gone"], "1")
+	})
 	f.run("Serving")
 
 	f.patch(col, "metadata: {labels: null, annotations: null}")
@@ -133,10 +137,10 @@ networkPolicy: {enabled: true}`)
 		if text := strings.ToLower(d.String()); strings.Contains(text, "gone") || d.Spec.Template.Spec.NodeSelector != nil {
 			return fmt.Errorf("something stayed: %s", text)
 		}
-		return equal("the strategy", d.Spec.Strategy.Type, appsv1.RecreateDeploymentStrategyType)
+		return testenv.Equal("the strategy", d.Spec.Strategy.Type, appsv1.RecreateDeploymentStrategyType)
 	})
 	awaitObject(f, "otel-collector", func(s *corev1.Service) error {
-		return errors.Join(portsAre("otlp-grpc=4317")(s), equal("the affinity", s.Spec.SessionAffinity, corev1.ServiceAffinityNone), equal("the label", s.Labels["gone"], ""))
+		return errors.Join(portsAre("otlp-grpc=4317")(s), testenv.Equal("the affinity", s.Spec.SessionAffinity, corev1.ServiceAffinityNone), testenv.Equal("the label", s.Labels["gone"], ""))
 	})
 	f.awaitGone("otel-collector", &corev1.ServiceAccount{})
 	f.awaitGone("otel-collector", &autoscalingv2.HorizontalPodAutoscaler{})
@@ -156,7 +160,7 @@ func TestEveryStrategyCanFollowEveryOther(t *testing.T) {
 		"",
 	} {
 		f.apply(spec)
-		f.await("Progressing", "")
+		f.awaitReason("Progressing", "")
 	}
 }
 
@@ -173,7 +177,7 @@ metadata:
 spec: {ports: [{port: 80}]}`, owner.GetUID()))[0]
 
 	f.apply("")
-	f.await("NameTaken", "Service otel-collector belongs to ConfigMap "+f.namespace+"/owner")
+	f.awaitReason("NameTaken", "Service otel-collector belongs to ConfigMap "+f.namespace+"/owner")
 	if now := awaitObject[corev1.Service](f, "otel-collector", nil); now.ResourceVersion != theirs.GetResourceVersion() {
 		t.Errorf("their Service changed: %s", now)
 	}
@@ -203,11 +207,13 @@ func TestAnnotatingTheResourceReplacesNoPod(t *testing.T) {
 	col := f.apply("image: collector:1")
 	before := f.deployment(nil).Spec.Template.String()
 	f.patch(col, "metadata: {annotations: {team: shop}}")
-	after := f.deployment(func(d *appsv1.Deployment) error { return equal("the annotation", d.Annotations["team"], "shop") })
-	testenv.Must(t, equal("the template", after.Spec.Template.String(), before))
+	after := f.deployment(func(d *appsv1.Deployment) error {
+		return testenv.Equal("the annotation", d.Annotations["team"], "shop")
+	})
+	testenv.Must(t, testenv.Equal("the template", after.Spec.Template.String(), before))
 
 	f.apply("image: collector:2")
-	testenv.Must(t, equal("the pods' annotation", f.deployment(imageIs("collector:2")).Spec.Template.Annotations["team"], "shop"))
+	testenv.Must(t, testenv.Equal("the pods' annotation", f.deployment(imageIs("collector:2")).Spec.Template.Annotations["team"], "shop"))
 }
 
 func TestClientSideApplyKeepsEmptyComponents(t *testing.T) {

@@ -70,7 +70,7 @@ config:
 
 	env.Kubectl(t, definitions, "delete", "-f", "-")
 	waitsFor(true)
-	f.await("Serving", "Waiting")
+	f.awaitReason("Serving", "Waiting")
 
 	env.Apply(t, "", definitions)
 	testenv.Eventually(t, exist)
@@ -81,7 +81,7 @@ config:
 	// An HTTPRoute names its port by number, which must stay that of the pods that run.
 	leadsTo := func(port string) error {
 		route := f.kubectl("get", "--raw", objects[1])
-		return equal(route+" leads to "+port, strings.Contains(route, `"port":`+port), true)
+		return testenv.Equal(route+" leads to "+port, strings.Contains(route, `"port":`+port), true)
 	}
 	const moved = `
 httpRoute: {enabled: true, gateway: gateway}
@@ -93,7 +93,7 @@ config:
 	f.apply(moved + "image: collector:crash")
 	col := f.run("RolledBack")
 	testenv.Must(t, leadsTo("4318"))
-	testenv.Must(t, equal("a warning of the held route", strings.Contains(strings.Join(col.Status.Warnings, "\n"), "HTTPRoute otel-otlp-http-httproute"), true))
+	testenv.Must(t, testenv.Equal("a warning of the held route", strings.Contains(strings.Join(col.Status.Warnings, "\n"), "HTTPRoute otel-otlp-http-httproute"), true))
 	f.apply(moved + "image: collector:2")
 	f.run("Serving")
 	testenv.Eventually(t, func() error { return leadsTo("5000") })

@@ -57,7 +57,7 @@ webhooks:
 `, f.namespace, server.URL, base64.StdEncoding.EncodeToString(ca)))
 	testenv.Eventually(f, func() error {
 		image := f.kubectl("create", "deployment", "probe", "--image=i", "--dry-run=server", "-o", "jsonpath={.spec.template.spec.containers[0].image}")
-		return equal("the probe's image", image, "mirror/collector:1")
+		return testenv.Equal("the probe's image", image, "mirror/collector:1")
 	})
 }
 
@@ -105,7 +105,7 @@ additionalContainers: [{name: more, image: "i:1", ports: [{containerPort: 1000}]
 			reason = "Rendered"
 			// Its pods are counted apart from its conditions, and may be later.
 			awaitObject(f, f.name, func(col *v1beta1.OpenTelemetryCollector) error {
-				return equal("the pods are counted", col.Status.Pods != nil, true)
+				return testenv.Equal("the pods are counted", col.Status.Pods != nil, true)
 			})
 		}
 		f.expectKstatus(f.run(reason), status.CurrentStatus)
@@ -149,7 +149,7 @@ func TestNodeChurn(t *testing.T) {
 	env.Apply(t, f.namespace, f.manifest("{mode: daemonset, image: 'collector:2'}"))
 	churn(100)
 	awaitObject(f, "otel", func(col *v1beta1.OpenTelemetryCollector) error {
-		return errors.Join(equal("the image", col.Status.Image, "collector:2"), equal("the count", col.Status.Scale.StatusReplicas, "999/1099"))
+		return errors.Join(testenv.Equal("the image", col.Status.Image, "collector:2"), testenv.Equal("the count", col.Status.Scale.StatusReplicas, "999/1099"))
 	})
 
 	var last time.Time
@@ -190,7 +190,7 @@ func TestWithTheOperatorGone(t *testing.T) {
 	late.run("Serving")
 	awaitNoRole(doomed)
 
-	invalid.expectKstatus(invalid.await("InvalidSpec", "spec.ports[0].name"), status.FailedStatus)
+	invalid.expectKstatus(invalid.awaitReason("InvalidSpec", "spec.ports[0].name"), status.FailedStatus)
 	for _, write := range invalid.writes(since) {
 		if write.Resource != "opentelemetrycollectors/status" && write.Resource != "events" {
 			t.Errorf("an invalid spec led to: %s", write)

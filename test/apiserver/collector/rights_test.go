@@ -35,7 +35,7 @@ func awaitNoRole(f fixture) {
 
 func grants(resource string) func(*rbacv1.ClusterRole) error {
 	return func(role *rbacv1.ClusterRole) error {
-		return equal("the role grants "+resource, strings.Contains(fmt.Sprint(role.Rules), resource), true)
+		return testenv.Equal("the role grants "+resource, strings.Contains(fmt.Sprint(role.Rules), resource), true)
 	}
 }
 
@@ -64,7 +64,7 @@ func TestRightsAreOnlyNamedOutsideTheListedNamespaces(t *testing.T) {
 	f := newFixture(t)
 	f.apply(needsRights)
 	awaitObject(f, f.name, func(col *v1beta1.OpenTelemetryCollector) error {
-		return equal(fmt.Sprintf("%q name the right", col.Status.Warnings), strings.Contains(strings.Join(col.Status.Warnings, "\n"), "events"), true)
+		return testenv.Equal(fmt.Sprintf("%q name the right", col.Status.Warnings), strings.Contains(strings.Join(col.Status.Warnings, "\n"), "events"), true)
 	})
 	f.deployment(nil)
 	awaitNoRole(f)
@@ -75,7 +75,7 @@ func TestCollidingRoleNamesShareNoRights(t *testing.T) {
 	first, second := fixtureIn(t, "x", "a-rbac"), fixtureIn(t, "rbac-x", "a")
 	first.apply(needsRights)
 	second.apply(needsRights)
-	second.await("NameTaken", "ClusterRole a-rbac-x-cluster-role belongs to OpenTelemetryCollector x/a-rbac")
+	second.awaitReason("NameTaken", "ClusterRole a-rbac-x-cluster-role belongs to OpenTelemetryCollector x/a-rbac")
 	second.deployment(nil)
 
 	second.kubectl("delete", "otelcol", second.name)
@@ -84,6 +84,6 @@ func TestCollidingRoleNamesShareNoRights(t *testing.T) {
 		if err := env.Get(t, "", bindingName(first), &binding); err != nil {
 			return err
 		}
-		return errors.Join(equal("the number of subjects", len(binding.Subjects), 1), equal("the subject's namespace", binding.Subjects[0].Namespace, "x"))
+		return errors.Join(testenv.Equal("the number of subjects", len(binding.Subjects), 1), testenv.Equal("the subject's namespace", binding.Subjects[0].Namespace, "x"))
 	})
 }

@@ -32,7 +32,7 @@ config:
 }
 
 func settled(d *appsv1.Deployment) error {
-	return equal("the rollout's state", d.Annotations[rollout.StateAnnotation], "")
+	return testenv.Equal("the rollout's state", d.Annotations[rollout.StateAnnotation], "")
 }
 
 func TestLastGoodObjectsStayUntilBetterOnesAreProven(t *testing.T) {
@@ -47,18 +47,18 @@ func TestLastGoodObjectsStayUntilBetterOnesAreProven(t *testing.T) {
 		f.apply(onPort("collector:crash", port) + "serviceAccount: other")
 		f.expectKstatus(f.run("RolledBack"), status.FailedStatus)
 	}
-	f.await("RolledBack", "Error: has invalid keys: verbositty")
-	testenv.Must(t, equal("the template", f.deployment(nil).Spec.Template.String(), good.String()))
+	f.awaitReason("RolledBack", "Error: has invalid keys: verbositty")
+	testenv.Must(t, testenv.Equal("the template", f.deployment(nil).Spec.Template.String(), good.String()))
 	awaitObject[corev1.ConfigMap](f, good.Spec.Volumes[0].ConfigMap.Name, nil)
 	awaitObject[corev1.ServiceAccount](f, "otel-collector", nil)
 	awaitObject(f, "otel-collector", portsAre("otlp-grpc=4317 next-5001-tcp=5001 next-5002-tcp=5002 next-5003-tcp=5003"))
 	awaitObject(f, "otel-collector-networkpolicy", func(p *networkingv1.NetworkPolicy) error {
-		return equal("the policy admits the old port", strings.Contains(p.Spec.String(), "4317"), true)
+		return testenv.Equal("the policy admits the old port", strings.Contains(p.Spec.String(), "4317"), true)
 	})
 	testenv.Eventually(t, func() error {
 		var events eventsv1.EventList
 		testenv.Must(t, env.Client.List(t.Context(), &events, client.InNamespace(f.namespace), client.MatchingFields{"reason": "RolledBack"}))
-		return equal("there is an event", len(events.Items) > 0, true)
+		return testenv.Equal("there is an event", len(events.Items) > 0, true)
 	})
 
 	// A deleted workload comes back as the last good one.
@@ -72,7 +72,7 @@ func TestLastGoodObjectsStayUntilBetterOnesAreProven(t *testing.T) {
 	testenv.Eventually(t, func() error {
 		var configs corev1.ConfigMapList
 		testenv.Must(t, env.Client.List(t.Context(), &configs, client.InNamespace(f.namespace)))
-		return equal("the number of ConfigMaps", len(configs.Items), 2)
+		return testenv.Equal("the number of ConfigMaps", len(configs.Items), 2)
 	})
 }
 
@@ -89,8 +89,8 @@ func TestRollbackIsRetriedAndCanBeTurnedOff(t *testing.T) {
 	due := regexp.MustCompile(`"retryAt":"\d{4}`).ReplaceAllString(state, `"retryAt":"2000`)
 	f.kubectl("annotate", "--overwrite", "deployment", "otel-collector", rollout.StateAnnotation+"="+due)
 	f.deployment(func(d *appsv1.Deployment) error {
-		f.setPods()
-		return equal("the number of tries", rollout.ParseState(d.Annotations[rollout.StateAnnotation]).Attempts, 2)
+		f.startPods()
+		return testenv.Equal("the number of tries", rollout.ParseState(d.Annotations[rollout.StateAnnotation]).Attempts, 2)
 	})
 
 	f.patch(col, "metadata: {annotations: {otelkeeper.dev/rollback: never}}")
@@ -106,9 +106,9 @@ func TestRollbackSurvivesARestartAndAnInvalidEdit(t *testing.T) {
 	operator.Stop(t)
 	env.Apply(t, f.namespace, f.manifest("{image: 'collector:2', autoscaler: {minReplicas: 1}}"))
 	operator.Restart(t, flags)
-	f.await("InvalidSpec", "spec.autoscaler")
+	f.awaitReason("InvalidSpec", "spec.autoscaler")
 	f.deployment(func(d *appsv1.Deployment) error {
-		f.setPods()
+		f.startPods()
 		return imageIs("collector:1")(d)
 	})
 }
@@ -119,7 +119,7 @@ func TestASlowStartIsNotRolledBack(t *testing.T) {
 	f.apply("image: collector:1")
 	f.run("Serving")
 	f.apply("image: collector:slow")
-	f.await("Progressing", "1 of 1 pods are up to date")
+	f.awaitReason("Progressing", "1 of 1 pods are up to date")
 	testenv.Consistently(t, quiet, func() error { return imageIs("collector:slow")(f.deployment(nil)) })
 }
 
@@ -129,7 +129,7 @@ func TestATemplateThatTheAPIServerRefusesCostsNothing(t *testing.T) {
 	f.apply(onPort("collector:1", 4317))
 	f.run("Serving")
 	f.apply(onPort("collector:2", 5000) + "nodeSelector: {'no such key': x}")
-	f.await("Refused", "nodeSelector")
+	f.awaitReason("Refused", "nodeSelector")
 	f.deployment(imageIs("collector:1"))
 	awaitObject(f, "otel-collector", portsAre("otlp-grpc=4317 next-5000-tcp=5000"))
 }
@@ -152,7 +152,7 @@ config:
 	}
 	intervalIs := func(want string) func(*corev1.ConfigMap) error {
 		return func(c *corev1.ConfigMap) error {
-			return equal("the config has "+want, strings.Contains(c.Data["collector.yaml"], "interval: "+want), true)
+			return testenv.Equal("the config has "+want, strings.Contains(c.Data["collector.yaml"], "interval: "+want), true)
 		}
 	}
 	f.apply(spec("collector:1", "11s"))
@@ -166,8 +166,8 @@ config:
 	awaitObject(f, config, intervalIs("11s"))
 	// Left to itself, an ordered StatefulSet would wait for ever on the broken pod.
 	awaitObject(f, "otel-collector-1", func(pod *corev1.Pod) error {
-		return errors.Join(equal("the image", pod.Spec.Containers[0].Image, "collector:1"),
-			equal("the other pod", awaitObject[corev1.Pod](f, "otel-collector-0", nil).UID, first.UID))
+		return errors.Join(testenv.Equal("the image", pod.Spec.Containers[0].Image, "collector:1"),
+			testenv.Equal("the other pod", awaitObject[corev1.Pod](f, "otel-collector-0", nil).UID, first.UID))
 	})
 }
 
@@ -179,7 +179,7 @@ func TestAGoodEditReplacesAnOrderedPodThatNeverStarted(t *testing.T) {
 	f.run("Serving")
 	f.apply(ordered + "image: collector:slow")
 	awaitObject(f, "otel-collector-1", func(pod *corev1.Pod) error {
-		return equal("the image", pod.Spec.Containers[0].Image, "collector:slow")
+		return testenv.Equal("the image", pod.Spec.Containers[0].Image, "collector:slow")
 	})
 	f.apply(ordered + "image: collector:2")
 	f.run("Serving")
@@ -200,9 +200,9 @@ volumeClaimTemplates: [{metadata: {name: %[2]s}, spec: {accessModes: [ReadWriteO
 	runs := func(image, claim string) {
 		t.Helper()
 		awaitObject(f, "otel-collector-0", func(pod *corev1.Pod) error {
-			f.setPods()
-			return errors.Join(equal("the image", pod.Spec.Containers[0].Image, image), equal("the service", pod.Spec.Subdomain, claim),
-				equal("the list of claims", strings.Join(rollout.FromPod(pod).Claims, " "), claim))
+			f.startPods()
+			return errors.Join(testenv.Equal("the image", pod.Spec.Containers[0].Image, image), testenv.Equal("the service", pod.Spec.Subdomain, claim),
+				testenv.Equal("the list of claims", strings.Join(rollout.FromPod(pod).Claims, " "), claim))
 		})
 	}
 	f.apply(spec("collector:1", "old"))
@@ -234,10 +234,12 @@ image: `
 
 	f.apply(scrapeOnly + "collector:young")
 	awaitObject(f, "otel-collector-2", func(pod *corev1.Pod) error {
-		f.setPods()
-		return errors.Join(equal("the image", pod.Spec.Containers[0].Image, "collector:young"), equal("the phase", pod.Status.Phase, corev1.PodRunning))
+		f.startPods()
+		return errors.Join(testenv.Equal("the image", pod.Spec.Containers[0].Image, "collector:young"), testenv.Equal("the phase", pod.Status.Phase, corev1.PodRunning))
 	})
-	testenv.Consistently(t, quiet, func() error { return equal("the next pod", awaitObject[corev1.Pod](f, next.Name, nil).UID, next.UID) })
+	testenv.Consistently(t, quiet, func() error {
+		return testenv.Equal("the next pod", awaitObject[corev1.Pod](f, next.Name, nil).UID, next.UID)
+	})
 
 	f.apply(scrapeOnly + "collector:2")
 	f.run("Serving")
@@ -245,6 +247,6 @@ image: `
 		if update := set.Spec.UpdateStrategy.RollingUpdate; update == nil || *update.Partition != 0 {
 			return fmt.Errorf("the strategy is not the default again: %+v", update)
 		}
-		return equal("the rollout's state", set.Annotations[rollout.StateAnnotation], "")
+		return testenv.Equal("the rollout's state", set.Annotations[rollout.StateAnnotation], "")
 	})
 }
