@@ -2,12 +2,14 @@ package discovery
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -17,6 +19,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/otelkeeper/otelkeeper/internal/allocator/informer"
+	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
 // twoServices is an API server with the Services a and b, which both change when edit is closed.
@@ -47,6 +50,7 @@ func twoServices(t *testing.T, edit <-chan struct{}) string {
 
 // newcomer asks for a second full answer at the moment when the change of b is handed to it.
 type newcomer struct {
+	t       *testing.T
 	edit    chan struct{}
 	again   informer.Signal
 	finish  context.CancelFunc
@@ -72,10 +76,23 @@ func (n *newcomer) groups(groups []*targetgroup.Group) {
 	case n.begun > n.ended:
 		n.sources = append(n.sources, source)
 	case source == "svc/shop/a":
-		time.Sleep(50 * time.Millisecond) // A slow job, behind which the discoverer waits with b.
+		testenv.Eventually(n.t, discovererIsBlocked) // A slow job, behind which the discoverer waits with b.
 	default:
 		n.again.Wake()
 	}
+}
+
+// discovererIsBlocked returns nil once Prometheus's discoverer has taken a key from its queue and waits
+// to hand over that key's group. It has no hook or counter for this, so only its stack shows it.
+func discovererIsBlocked() error {
+	stacks := make([]byte, 1<<20)
+	stacks = stacks[:runtime.Stack(stacks, true)]
+	for stack := range strings.SplitSeq(string(stacks), "\n\n") {
+		if testenv.Contains(stack, "[select", "discovery/kubernetes.send(") == nil {
+			return nil
+		}
+	}
+	return errors.New("no goroutine waits in Prometheus's kubernetes.send")
 }
 
 func TestAJobThatJoinsDuringAChangeGetsEveryGroup(t *testing.T) {
@@ -83,7 +100,7 @@ func TestAJobThatJoinsDuringAChangeGetsEveryGroup(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	ctx, finish := context.WithTimeout(t.Context(), time.Minute)
 	defer finish()
-	out := &newcomer{edit: make(chan struct{}), again: informer.NewSignal(), finish: finish}
+	out := &newcomer{t: t, edit: make(chan struct{}), again: informer.NewSignal(), finish: finish}
 	source := &kubeSource{
 		config:  &kubernetes.SDConfig{Role: kubernetes.RoleService, NamespaceDiscovery: kubernetes.NamespaceDiscovery{Names: []string{"shop"}}},
 		watches: newWatches(&rest.Config{Host: twoServices(t, out.edit)}, prometheus.NewCounter(prometheus.CounterOpts{Name: "failures"})),
