@@ -23,7 +23,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/cli/preview"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
-	"github.com/otelkeeper/otelkeeper/internal/core/restart"
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 )
 
 // Overview is what the operator reports on a namespace or a cluster.
@@ -163,7 +163,7 @@ func (v *Overview) addAffected(pods *v1beta1.PodsStatus, namespace string, workl
 	v.OmittedWorkloads += pods.OmittedWorkloads
 	for _, w := range pods.Workloads {
 		// What a policy only reports on is as its author wants it.
-		if (namespace == "" || w.Namespace == namespace) && w.State != string(restart.StateMatched) {
+		if (namespace == "" || w.Namespace == namespace) && w.State != string(podstate.StateMatched) {
 			workloads[workloadState{kube.Ref{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}, w.State}] = w
 		}
 	}
@@ -181,7 +181,7 @@ func addSkipped(ctx context.Context, reader client.Reader, namespace string, wor
 	}
 	listed := maps.Clone(workloads)
 	for _, pod := range pods.Items {
-		key := workloadState{kube.WorkloadOf(&pod), string(restart.StateSkipped)}
+		key := workloadState{kube.WorkloadOf(&pod), string(podstate.StateSkipped)}
 		if _, known := listed[key]; known || pod.DeletionTimestamp != nil {
 			continue
 		}

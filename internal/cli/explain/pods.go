@@ -16,23 +16,24 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
 	"github.com/otelkeeper/otelkeeper/internal/cli/preview"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 )
 
 // PodGroup counts the running pods in one state.
 type PodGroup struct {
-	State restart.State `json:"state"`
-	Count int           `json:"count"`
+	State podstate.State `json:"state"`
+	Count int            `json:"count"`
 	// Example names one of them.
 	Example string `json:"example"`
 }
 
 // meanings says in a few words what is wrong with pods in a state.
-var meanings = map[restart.State]string{
-	restart.StateStale:    "a new pod would get something else",
-	restart.StateMissed:   "created without passing through the webhook, or before injection was asked for",
-	restart.StateSkipped:  "injection was left out",
-	restart.StateUnwanted: "injected, but no longer asking for it",
+var meanings = map[podstate.State]string{
+	podstate.StateStale:    "a new pod would get something else",
+	podstate.StateMissed:   "created without passing through the webhook, or before injection was asked for",
+	podstate.StateSkipped:  "injection was left out",
+	podstate.StateUnwanted: "injected, but no longer asking for it",
 }
 
 // addPods judges the running pods as the operator does, and adds what its status says of them.
@@ -45,7 +46,7 @@ func (w *Workload) addPods(ctx context.Context, o *preview.Operator, workload pr
 	if err != nil {
 		return err
 	}
-	baselines, reported, err := statusOfSources(ctx, o.Reader, restart.WantOf(injection.Selection))
+	baselines, reported, err := statusOfSources(ctx, o.Reader, podstate.DesiredOf(injection.Selection))
 	if err != nil {
 		return err
 	}
@@ -57,7 +58,7 @@ func (w *Workload) addPods(ctx context.Context, o *preview.Operator, workload pr
 		} else if err != nil {
 			return err
 		}
-		verdict := restart.Classify(restart.MarkOf(&pod), restart.WantOf(selection), baselines)
+		verdict := podstate.Classify(podstate.ActualOf(&pod), podstate.DesiredOf(selection), baselines)
 		if i := slices.IndexFunc(w.Pods, func(g PodGroup) bool { return g.State == verdict.State }); i >= 0 {
 			w.Pods[i].Count++
 		} else if verdict.State != "" {
@@ -73,11 +74,11 @@ func (w *Workload) addPods(ctx context.Context, o *preview.Operator, workload pr
 	return nil
 }
 
-func (w *Workload) addPodProblem(pod *corev1.Pod, verdict restart.Verdict, reported []*v1beta1.PodsStatus) {
-	if verdict.State == restart.StateCurrent || verdict.Obstacle != "" && slices.Contains(w.Problems, verdict.Obstacle) {
+func (w *Workload) addPodProblem(pod *corev1.Pod, verdict podstate.Verdict, reported []*v1beta1.PodsStatus) {
+	if verdict.State == podstate.StateCurrent || verdict.Obstacle != "" && slices.Contains(w.Problems, verdict.Obstacle) {
 		return
 	}
-	advice := cmp.Or(verdict.Standing().Message, "Restart it to bring it up to date.")
+	advice := cmp.Or(restart.StatusOfVerdict(verdict).Message, "Restart it to bring it up to date.")
 	owner := kube.WorkloadOf(pod)
 	for _, status := range reported {
 		for _, affected := range status.Workloads {
@@ -124,8 +125,8 @@ func belongsTo(pod *corev1.Pod, workload *unstructured.Unstructured) bool {
 	return owner.UID == workload.GetUID() || owner.Kind != workload.GetKind() && i > 0 && owner.Name[:i] == workload.GetName()
 }
 
-func statusOfSources(ctx context.Context, reader client.Reader, want restart.Want) (restart.Baselines, []*v1beta1.PodsStatus, error) {
-	baselines := restart.Baselines{}
+func statusOfSources(ctx context.Context, reader client.Reader, want podstate.Desired) (podstate.Baselines, []*v1beta1.PodsStatus, error) {
+	baselines := podstate.Baselines{}
 	var reported []*v1beta1.PodsStatus
 	for _, ref := range want.Sources() {
 		source := &unstructured.Unstructured{}

@@ -15,7 +15,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
-	"github.com/otelkeeper/otelkeeper/internal/core/restart"
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 )
 
 // Workload describes the injection of a workload or a pod.
@@ -48,8 +48,8 @@ func OfWorkload(ctx context.Context, o *preview.Operator, workload preview.Workl
 		Ref:   kube.Ref{Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: cmp.Or(object.GetName(), object.GetGenerateName())},
 		State: injection.State, Decisions: injection.Decisions, Policies: injection.Selection.Policies, Problems: injection.Warnings(),
 	}
-	if mark := restart.MarkOf(injection.Before); workload.IsPod() && (live || mark.Outcome != "" || mark.Upstream) {
-		w.describeExisting(injection, mark)
+	if actual := podstate.ActualOf(injection.Before); workload.IsPod() && (live || actual.Outcome != "" || actual.Upstream) {
+		w.describeExisting(injection, actual)
 		injection.After = injection.Before
 	}
 	if advice := workload.Misplaced(injection.Before.Annotations); advice != "" {
@@ -67,12 +67,12 @@ func OfWorkload(ctx context.Context, o *preview.Operator, workload preview.Workl
 }
 
 // describeExisting tells what a pod has, which may not be what it would get now.
-func (w *Workload) describeExisting(injection preview.Injection, mark restart.Mark) {
-	w.State, w.Decisions, w.Problems = mark.Outcome, nil, nil
-	if mark.Upstream {
+func (w *Workload) describeExisting(injection preview.Injection, actual podstate.Actual) {
+	w.State, w.Decisions, w.Problems = actual.Outcome, nil, nil
+	if actual.Upstream {
 		w.State = inject.StateInjected
 	}
-	for line := range strings.Lines(mark.Problems) {
+	for line := range strings.Lines(actual.Problems) {
 		w.Problems = append(w.Problems, strings.TrimSpace(line))
 	}
 	pod := injection.Before

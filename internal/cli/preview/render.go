@@ -17,7 +17,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
-	"github.com/otelkeeper/otelkeeper/internal/core/restart"
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 )
 
 // Rendered is an object that comes of an item.
@@ -188,11 +188,11 @@ func (p *pass) workload(ctx context.Context, object *unstructured.Unstructured) 
 
 // Misplaced says what to do about inject annotations that the workload has and its pods do not.
 func (w Workload) Misplaced(podAnnotations map[string]string) string {
-	misplaced := restart.Misplaced(w.Object.GetAnnotations(), podAnnotations)
+	misplaced := podstate.Misplaced(w.Object.GetAnnotations(), podAnnotations)
 	if len(misplaced) == 0 {
 		return ""
 	}
-	return restart.MisplacedAdvice(misplaced, w.Field("metadata.annotations"))
+	return podstate.MisplacedAdvice(misplaced, w.Field("metadata.annotations"))
 }
 
 // Invalid turns an InvalidPodError into findings. It names the usual cause, an annotation's bare true,

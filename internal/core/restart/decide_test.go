@@ -15,6 +15,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 )
 
 var (
@@ -27,15 +28,15 @@ type world struct {
 	Situation
 
 	t    *testing.T
-	want Want
+	want podstate.Desired
 	made int
 	// marks holds what admission left on each pod.
-	marks map[string]Mark
+	marks map[string]podstate.Actual
 }
 
 // staleWorld has two healthy pods on version 1 of the agent, and version 2 is out.
 func staleWorld(t *testing.T) *world {
-	w := &world{t: t, want: wantJava("1"), marks: map[string]Mark{}}
+	w := &world{t: t, want: wantJava("1"), marks: map[string]podstate.Actual{}}
 	w.Now, w.Workload = noon.Add(-24*time.Hour), Workload{Ref: web, Replicas: 2, Template: "t"}
 	w.rollOut()
 	w.Now, w.want = noon, wantJava("2")
@@ -45,21 +46,21 @@ func staleWorld(t *testing.T) *world {
 // add makes a ready pod as the webhook would.
 func (w *world) add() *Pod {
 	w.made++
-	mark := Mark{Outcome: inject.StateInjected, Hash: w.want.Hash}
+	actual := podstate.Actual{Outcome: inject.StateInjected, Hash: w.want.Hash}
 	switch {
 	case !w.want.Asks():
-		mark = Mark{}
+		actual = podstate.Actual{}
 	case w.Workload.Suspension == w.want.Hash:
-		mark.Outcome, mark.Problems = inject.StateSkipped, "Suspended: java: it broke"
+		actual.Outcome, actual.Problems = inject.StateSkipped, "Suspended: java: it broke"
 	}
 	pod := Pod{
 		Name: fmt.Sprint("web-", w.made), Created: w.Now, ReadySince: w.Now, Started: true,
-		Stamp: w.Workload.Stamp, Injected: mark.injected(), Hash: mark.Hash,
+		Stamp: w.Workload.Stamp, Injected: actual.Injected(), Hash: actual.Hash,
 	}
 	if pod.Injected {
-		pod.Images = w.want.images()
+		pod.Images = w.want.Images()
 	}
-	w.marks[pod.Name], w.Pods = mark, append(w.Pods, pod)
+	w.marks[pod.Name], w.Pods = actual, append(w.Pods, pod)
 	return &w.Pods[len(w.Pods)-1]
 }
 
@@ -82,7 +83,7 @@ func (w *world) rollOut() {
 // miss makes every pod one that the webhook never saw.
 func (w *world) miss() {
 	for i := range w.Pods {
-		w.marks[w.Pods[i].Name], w.Pods[i].Injected, w.Pods[i].Hash, w.Pods[i].Images = Mark{}, false, "", nil
+		w.marks[w.Pods[i].Name], w.Pods[i].Injected, w.Pods[i].Hash, w.Pods[i].Images = podstate.Actual{}, false, "", nil
 	}
 }
 
@@ -91,7 +92,7 @@ func (w *world) wait(d time.Duration) { w.Now = w.Now.Add(d) }
 // step decides and applies the decision. The record goes through its stored form.
 func (w *world) step() Decision {
 	for i := range w.Pods {
-		w.Pods[i].Verdict = Classify(w.marks[w.Pods[i].Name], w.want, nil)
+		w.Pods[i].Verdict = podstate.Classify(w.marks[w.Pods[i].Name], w.want, nil)
 	}
 	d := Decide(w.Situation)
 	if d.Record != nil {
@@ -113,8 +114,8 @@ func (w *world) step() Decision {
 func (w *world) expect(action Action, reason Reason, phase Phase) Decision {
 	w.t.Helper()
 	d := w.step()
-	if d.Action != action || d.Standing.Reason != reason || w.Record.Phase != phase {
-		w.t.Fatalf("got action %q, standing %v, phase %q; want %q, %q, %q", d.Action, d.Standing, w.Record.Phase, action, reason, phase)
+	if d.Action != action || d.Status.Reason != reason || w.Record.Phase != phase {
+		w.t.Fatalf("got action %q, status %v, phase %q; want %q, %q, %q", d.Action, d.Status, w.Record.Phase, action, reason, phase)
 	}
 	return d
 }
@@ -166,7 +167,7 @@ var holds = map[string]struct {
 	"image broke another":    {ReasonHalted, func(w *world) { w.Halted = map[string]kube.Ref{"example.com/java:2": {Name: "api"}} }},
 	"revision broke another": {ReasonHalted, func(w *world) { w.Halted = map[string]kube.Ref{"java=2": {Name: "api"}} }},
 	"instrumentation deleted": {ReasonWouldNotHelp, func(w *world) {
-		w.want = Want{Hash: "gone", Parts: []Part{{Name: "java", Problem: inject.Problem{Reason: inject.ReasonInstrumentationNotFound}}}}
+		w.want = podstate.Desired{Hash: "gone", Parts: []podstate.Part{{Name: "java", Problem: inject.Problem{Reason: inject.ReasonInstrumentationNotFound}}}}
 	}},
 }
 
@@ -204,7 +205,7 @@ func TestNoMixOfHoldsLetsARestartThrough(t *testing.T) {
 
 func TestUnwantedPodsAreReplacedAndNothingIsSuspended(t *testing.T) {
 	w := staleWorld(t)
-	w.want = Want{}
+	w.want = podstate.Desired{}
 	if d := w.expectRestart(); !strings.Contains(d.Event.Message, "no longer ask") {
 		t.Errorf("got event %q", d.Event.Message)
 	}
@@ -250,8 +251,8 @@ func TestRevertedStampIsNotPutBack(t *testing.T) {
 	w.Workload.Stamp, w.Workload.RolledOut = "", true
 	w.expect("", "", PhaseIneffective)
 	w.wait(24 * time.Hour)
-	if d := w.expect("", ReasonAlreadyRestarted, PhaseIneffective); !strings.Contains(d.Standing.Message, "GitOps") {
-		t.Errorf("got %v", d.Standing)
+	if d := w.expect("", ReasonAlreadyRestarted, PhaseIneffective); !strings.Contains(d.Status.Message, "GitOps") {
+		t.Errorf("got %v", d.Status)
 	}
 }
 
@@ -321,4 +322,24 @@ func FuzzParseRecord(f *testing.F) {
 			t.Errorf("%+v could hold a workload for ever", record)
 		}
 	})
+}
+
+var instrumentation = kube.Ref{Kind: kube.KindInstrumentation, Namespace: "shop", Name: "default"}
+
+// wantJava is the Java agent at a version, which also serves as the hash and the revision.
+func wantJava(version string) podstate.Desired {
+	return podstate.Desired{Hash: version, Parts: []podstate.Part{{Name: "java", Source: instrumentation, Image: "example.com/java:" + version, Revision: version}}}
+}
+
+func TestObstacleIsReportedAsWouldNotHelp(t *testing.T) {
+	const obstacle = "InstrumentationNotFound: java: create one"
+	for _, state := range podstate.PodStates() {
+		if got := StatusOfVerdict(podstate.Verdict{State: state, Curable: state != podstate.StateCurrent}); got != (Status{}) {
+			t.Errorf("%s with no obstacle: got %v", state, got)
+		}
+		got := StatusOfVerdict(podstate.Verdict{State: state, Obstacle: obstacle})
+		if state != podstate.StateCurrent && (got.Reason != ReasonWouldNotHelp || !strings.Contains(got.Message, obstacle)) {
+			t.Errorf("%s: got %v", state, got)
+		}
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 )
 
 func decode[T any](t *testing.T, text string) *T {
@@ -104,7 +105,7 @@ func TestPodFailures(t *testing.T) {
 		times := strings.NewReplacer("RECENTLY", `"2026-03-01T11:58:00Z"`, "LAST_YEAR", `"2025-03-01T12:00:00Z"`)
 		pod := decode[corev1.Pod](t, "status: {containerStatuses: [{"+times.Replace(status)+"}]}")
 		pod.CreationTimestamp = metav1.NewTime(noon.Add(-c.age))
-		got := NewPod(pod, Verdict{Want: wantJava("2")}, Workload{Containers: []string{"app"}}, noon)
+		got := NewPod(pod, podstate.Verdict{Desired: wantJava("2")}, Workload{Containers: []string{"app"}}, noon)
 		if got.Troubled != c.troubled || !strings.Contains(got.Failure, c.failure) || (got.Failure == "") != (c.failure == "") {
 			t.Errorf("%s: got troubled %v, failure %q", status, got.Troubled, got.Failure)
 		}
@@ -114,7 +115,7 @@ func TestPodFailures(t *testing.T) {
 func TestPodThatLacksItsOwnImageHasNotStarted(t *testing.T) {
 	for name, started := range map[string]bool{"app": false, "agent": true} {
 		pod := decode[corev1.Pod](t, `status: {startTime: "2026-03-01T11:00:00Z", containerStatuses: [{name: `+name+`, state: {waiting: {reason: ImagePullBackOff}}}]}`)
-		if got := NewPod(pod, Verdict{Want: wantJava("2")}, Workload{Containers: []string{"app"}}, noon); got.Started != started {
+		if got := NewPod(pod, podstate.Verdict{Desired: wantJava("2")}, Workload{Containers: []string{"app"}}, noon); got.Started != started {
 			t.Errorf("container %s cannot be pulled: got %+v", name, got)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 )
 
 // crashLoopRestarts is how many restarts make a crash loop. One is common in an application that
@@ -19,7 +21,7 @@ type Pod struct {
 	Name    string
 	UID     types.UID
 	Created time.Time
-	Verdict Verdict
+	Verdict podstate.Verdict
 	// Injected is true if we added something to it, and Hash is its injection hash.
 	Injected bool
 	Hash     string
@@ -39,11 +41,11 @@ type Pod struct {
 }
 
 // NewPod describes a pod of workload w.
-func NewPod(pod *corev1.Pod, verdict Verdict, w Workload, now time.Time) Pod {
-	mark := MarkOf(pod)
+func NewPod(pod *corev1.Pod, verdict podstate.Verdict, w Workload, now time.Time) Pod {
+	actual := podstate.ActualOf(pod)
 	p := Pod{
 		Name: pod.Name, UID: pod.UID, Created: pod.CreationTimestamp.Time, Verdict: verdict,
-		Injected: mark.injected(), Hash: mark.Hash, Stamp: pod.Annotations[AnnotationRestartedAt], Images: imagesOf(pod),
+		Injected: actual.Injected(), Hash: actual.Hash, Stamp: pod.Annotations[AnnotationRestartedAt], Images: podstate.ImagesOf(pod),
 		Terminating: pod.DeletionTimestamp != nil, Started: pod.Status.StartTime != nil,
 	}
 	for _, condition := range pod.Status.Conditions {
@@ -78,7 +80,7 @@ func (p Pod) failure(status corev1.ContainerStatus, now time.Time) string {
 // lacksOwnImage reads the message, since an image volume that cannot be pulled also shows on the
 // container that mounts it.
 func (p Pod) lacksOwnImage(waiting *corev1.ContainerStateWaiting) bool {
-	return waiting != nil && cannotPull(waiting) && !slices.ContainsFunc(p.Verdict.Want.Parts, func(part Part) bool {
+	return waiting != nil && cannotPull(waiting) && !slices.ContainsFunc(p.Verdict.Desired.Parts, func(part podstate.Part) bool {
 		return part.Image != "" && strings.Contains(waiting.Message, part.Image)
 	})
 }
@@ -105,19 +107,6 @@ func cannotStart(waiting *corev1.ContainerStateWaiting) bool {
 	return waiting != nil && (cannotPull(waiting) || slices.Contains([]string{
 		"CreateContainerConfigError", "CreateContainerError", "RunContainerError", "ImageVolumeMountFailed",
 	}, waiting.Reason))
-}
-
-func imagesOf(pod *corev1.Pod) []string {
-	var images []string
-	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
-		images = append(images, container.Image)
-	}
-	for _, volume := range pod.Spec.Volumes {
-		if volume.Image != nil {
-			images = append(images, volume.Image.Reference)
-		}
-	}
-	return images
 }
 
 // healthy reports whether a failure after a restart would be news. A large workload always has a

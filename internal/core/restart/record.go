@@ -3,6 +3,8 @@ package restart
 import (
 	"encoding/json"
 	"time"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 )
 
 // Phase is how far a restart has come.
@@ -44,7 +46,7 @@ type Record struct {
 	// Ended is when the rollout finished or was undone.
 	Ended time.Time `json:"ended,omitzero"`
 	// Cause is the state of the pods that called for it.
-	Cause State `json:"cause"`
+	Cause podstate.State `json:"cause"`
 	// Change is the injection hash that the pods were to get; empty if they were to get nothing.
 	Change string `json:"change,omitempty"`
 	// Inputs name what was new in the change, in terms that other workloads share.

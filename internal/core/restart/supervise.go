@@ -33,7 +33,7 @@ func (s Situation) supervise() (decision Decision, final bool) {
 		!r.Healthy && slices.ContainsFunc(fresh, func(p Pod) bool { return p.Failure != "" }):
 		return s.stall(fresh), true
 	default:
-		return Decision{Standing: restarting(r)}, true
+		return Decision{Status: restarting(r)}, true
 	}
 }
 
@@ -78,7 +78,7 @@ func (s Situation) undo(fresh []Pod) (Decision, bool) {
 		// A suspension holds for one change, so pods made since may carry another that is no better.
 		// The change that is suspended already is left alone: that would be a fight with a tool.
 		failing = filter(failing, func(p Pod) bool {
-			return p.Hash != r.Change && p.Hash == p.Verdict.Want.Hash && !p.Created.Before(r.Ended) && r.Streak < maxStreak
+			return p.Hash != r.Change && p.Hash == p.Verdict.Desired.Hash && !p.Created.Before(r.Ended) && r.Streak < maxStreak
 		})
 		r.Streak++
 	}
@@ -89,8 +89,8 @@ func (s Situation) undo(fresh []Pod) (Decision, bool) {
 		if failing[0].Hash != r.Change {
 			// The inputs changed again while the pods were being replaced.
 			r.Change, r.Inputs = failing[0].Hash, nil
-			if want := failing[0].Verdict.Want; want.Hash == r.Change {
-				r.Inputs = want.revisions()
+			if want := failing[0].Verdict.Desired; want.Hash == r.Change {
+				r.Inputs = want.Revisions()
 			}
 		}
 	case refused && len(fresh) == 0 && s.Workload.Replicas-len(s.Pods) > s.Workload.Replicas/10:
@@ -101,7 +101,7 @@ func (s Situation) undo(fresh []Pod) (Decision, bool) {
 	r.Phase, r.Ended, r.Halts = PhaseSuspended, s.Now.UTC().Truncate(time.Second), true
 	s.Record, s.Workload.Suspension = r, r.Change
 	return Decision{
-		Standing: s.setback(), Action: ActionSuspend, Record: &r,
+		Status: s.setback(), Action: ActionSuspend, Record: &r,
 		Event: Event{Warning: true, Reason: "InjectionSuspended", Message: fmt.Sprintf(
 			"The workload was healthy, and after its restart %s. It is being rolled out again without injection, and no other workload is restarted for this change. The next change lifts the suspension.",
 			r.Failure)},
@@ -115,7 +115,7 @@ func (s Situation) finish() Decision {
 	for _, pod := range s.livePods() {
 		// Pods are dated by the API server's clock, which may be ahead of ours.
 		r.Ended = later(r.Ended, pod.Created.UTC())
-		if pod.Verdict.Curable && pod.Verdict.Want.Hash == r.Change {
+		if pod.Verdict.Curable && pod.Verdict.Desired.Hash == r.Change {
 			r.Phase = PhaseIneffective
 			event = Event{Warning: true, Reason: "InjectionRestartIneffective", Message: "The restart did not update every pod: " + s.whyIneffective(pod.Verdict) + "."}
 		}
@@ -130,8 +130,8 @@ func (s Situation) stall(fresh []Pod) Decision {
 	r.Phase = PhaseStalled
 	r.Halts = s.accountable() && count(fresh, func(p Pod) bool { return p.Injected && p.Started && !p.ready() }) > len(fresh)/10
 	s.Record = r
-	standing := s.setback()
-	return Decision{Standing: standing, Record: &r, Event: Event{Warning: true, Reason: "InjectionRestartStalled", Message: standing.Message}}
+	status := s.setback()
+	return Decision{Status: status, Record: &r, Event: Event{Warning: true, Reason: "InjectionRestartStalled", Message: status.Message}}
 }
 
 // convalesce sees a suspended workload back to health.
@@ -145,10 +145,10 @@ func (s Situation) convalesce(fresh []Pod) (Decision, bool) {
 	})
 	switch {
 	case w.Ref.Kind == kube.KindStatefulSet && w.Suspension == r.Change && w.Observed && w.Manual == "" && len(stuck) > 0:
-		return Decision{Standing: s.setback(), Delete: stuck}, true
+		return Decision{Status: s.setback(), Delete: stuck}, true
 	case r.Halts && slices.ContainsFunc(fresh, func(p Pod) bool { return !p.Injected && p.Hash == r.Change && p.Failure != "" }):
 		r.Halts = false
-		return Decision{Standing: s.setback(), Record: &r, Event: Event{
+		return Decision{Status: s.setback(), Record: &r, Event: Event{
 			Warning: true, Reason: "InjectionNotAtFault",
 			Message: "The workload fails without injection too, so other workloads are restarted for this change again.",
 		}}, true

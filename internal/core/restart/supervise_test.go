@@ -27,8 +27,8 @@ func TestCrashAfterRestartIsUndoneUntilTheNextChange(t *testing.T) {
 	}
 	w.rollOut()
 	w.wait(30 * 24 * time.Hour)
-	if d := w.expect("", ReasonSuspended, PhaseSuspended); !strings.Contains(d.Standing.Message, "keeps crashing") {
-		t.Errorf("got %v", d.Standing)
+	if d := w.expect("", ReasonSuspended, PhaseSuspended); !strings.Contains(d.Status.Message, "keeps crashing") {
+		t.Errorf("got %v", d.Status)
 	}
 	if halts := w.Halts(); !slices.Equal(halts, []string{"example.com/java:2"}) {
 		t.Errorf("want the new image halted, got %v", halts)
@@ -168,7 +168,7 @@ func TestRemovedSuspensionIsNotFoughtOver(t *testing.T) {
 	w.rollOut()
 	w.Workload.Suspension, w.Workload.RolledOut = "", false
 	w.addCrashing()
-	if d := w.expect("", ReasonSuspended, PhaseSuspended); len(d.Delete) > 0 || !strings.Contains(d.Standing.Message, "removed") || w.Halts() == nil {
+	if d := w.expect("", ReasonSuspended, PhaseSuspended); len(d.Delete) > 0 || !strings.Contains(d.Status.Message, "removed") || w.Halts() == nil {
 		t.Errorf("got %+v, halts %v", d, w.Halts())
 	}
 	w.rollOut() // The user has mended the application.

@@ -12,7 +12,7 @@ import (
 
 	policyv1alpha1 "github.com/otelkeeper/otelkeeper/api/policy/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
-	"github.com/otelkeeper/otelkeeper/internal/core/restart"
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 	"github.com/otelkeeper/otelkeeper/internal/operator/inventory"
 )
 
@@ -30,7 +30,7 @@ type verdicts struct {
 }
 
 type judgement struct {
-	restart.Verdict
+	podstate.Verdict
 	origin origin
 }
 
@@ -56,7 +56,7 @@ func (h *Healer) count(ctx context.Context) error {
 		return err
 	}
 	listed := h.recall(resources)
-	h.census = restart.Census{}
+	h.census = podstate.Census{}
 	h.track(h.countPods(ctx, listed), start)
 	h.countMisplaced(ctx)
 	h.recount, h.unpublished = false, true
@@ -67,7 +67,7 @@ func (h *Healer) count(ctx context.Context) error {
 // recall reads back what only the statuses remember across a change of leader: the baselines, and
 // under which resources each workload was listed.
 func (h *Healer) recall(resources []resource) map[kube.Ref][]kube.Ref {
-	h.baselines = restart.Baselines{}
+	h.baselines = podstate.Baselines{}
 	listed := map[kube.Ref][]kube.Ref{}
 	for _, r := range resources {
 		if r.stored.Pods == nil {
@@ -90,7 +90,7 @@ func (h *Healer) countPods(ctx context.Context, listed map[kube.Ref][]kube.Ref) 
 	alike, needs, origins := map[string]*judgement{}, map[kube.Ref]need{}, map[origin][]kube.Ref{}
 	for handle, n := range shapes {
 		workload, j := handle.Value().Workload, h.verdicts.byShape[handle]
-		if j == nil || j.Want.Volatile() {
+		if j == nil || j.Desired.Volatile() {
 			if j = h.judge(ctx, handle.Value(), alike); j == nil {
 				continue
 			}
@@ -107,8 +107,8 @@ func (h *Healer) countPods(ctx context.Context, listed map[kube.Ref][]kube.Ref) 
 		if j.Curable && workload.Restartable() {
 			before := needs[workload]
 			needs[workload] = need{
-				change:     max(before.change, j.Want.Hash),
-				unlabelled: before.unlabelled || j.Upstream || j.State == restart.StateMissed,
+				change:     max(before.change, j.Desired.Hash),
+				unlabelled: before.unlabelled || j.Upstream || j.State == podstate.StateMissed,
 			}
 		}
 	}
@@ -132,7 +132,7 @@ func (h *Healer) judge(ctx context.Context, shape inventory.Shape, alike map[str
 		return nil
 	}
 	mark := shape.Mark()
-	j := &judgement{Verdict: restart.Classify(mark, want, h.baselines), origin: origin{meta.Namespace, mark.Hash}}
+	j := &judgement{Verdict: podstate.Classify(mark, want, h.baselines), origin: origin{meta.Namespace, mark.Hash}}
 	key := fmt.Sprintf("%#v", *j)
 	if alike[key] == nil {
 		alike[key] = j
@@ -149,7 +149,7 @@ func (h *Healer) countMisplaced(ctx context.Context) {
 			continue
 		}
 		h.misplaced++
-		advice := restart.MisplacedAdvice(workload.Misplaced, workload.TemplatePath)
+		advice := podstate.MisplacedAdvice(workload.Misplaced, workload.TemplatePath)
 		if warned[ref] = string(workload.UID) + advice; h.warned[ref] != warned[ref] {
 			h.options.Recorder.Eventf(inventory.Reference(ref, workload.UID), nil, corev1.EventTypeWarning, "InjectAnnotationMisplaced", "Check", "%.1000s", advice)
 		}

@@ -20,6 +20,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/cluster/selfcheck"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 	"github.com/otelkeeper/otelkeeper/internal/operator/inventory"
 )
@@ -63,8 +64,8 @@ type Healer struct {
 	inputsChanged atomic.Bool
 	policies      *inject.Policies
 
-	census    restart.Census
-	baselines restart.Baselines
+	census    podstate.Census
+	baselines podstate.Baselines
 	misplaced int
 	verdicts  verdicts
 	origins   map[origin][]kube.Ref
@@ -168,10 +169,10 @@ func (h *Healer) followCheck() {
 	h.metrics.setCheck(check)
 }
 
-func (h *Healer) want(ctx context.Context, pod metav1.Object) (restart.Want, error) {
+func (h *Healer) want(ctx context.Context, pod metav1.Object) (podstate.Desired, error) {
 	selection, err := h.options.Pods.Select(ctx, pod)
 	if err != nil {
-		return restart.Want{}, fmt.Errorf("find what a pod in %s would get: %w", pod.GetNamespace(), err)
+		return podstate.Desired{}, fmt.Errorf("find what a pod in %s would get: %w", pod.GetNamespace(), err)
 	}
-	return restart.WantOf(selection), nil
+	return podstate.DesiredOf(selection), nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 )
 
@@ -38,7 +39,7 @@ func (h *Healer) inspect(ctx context.Context, ref kube.Ref) {
 	var refusal *apierrors.StatusError
 	switch {
 	case errors.As(err, &refusal) && (apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err)):
-		i.standing = restart.Standing{Reason: restart.ReasonRefused, Message: fmt.Sprintf("The API server refused us: %.500s", refusal.Error())}
+		i.standing = restart.Status{Reason: restart.ReasonRefused, Message: fmt.Sprintf("The API server refused us: %.500s", refusal.Error())}
 		i.earliest = start.Add(refusedInterval)
 		i.next = i.earliest
 	case again, apierrors.IsConflict(err), i.record.Phase == restart.PhaseRestarting:
@@ -76,12 +77,12 @@ func (h *Healer) inspectOnce(ctx context.Context, ref kube.Ref, t *tracked) (aga
 		return false, err
 	}
 	s.Record = t.inspection.record
-	t.inspection.halts, t.inspection.standing = s.Halts(), decision.Standing
-	if decision.Standing == s.Gate.Standing(s.Now) {
+	t.inspection.halts, t.inspection.standing = s.Halts(), decision.Status
+	if decision.Status == s.Gate.Status(s.Now) {
 		// The gate opens and shuts without an inspection, so status asks it directly.
-		t.inspection.standing = restart.Standing{}
+		t.inspection.standing = restart.Status{}
 	}
-	if t.unlabelled && decision.Standing.Reason == "" {
+	if t.unlabelled && decision.Status.Reason == "" {
 		h.inventory.Search(ref.Namespace)
 	}
 	return decision.Record != nil || len(decision.Delete) > 0, nil
@@ -142,22 +143,22 @@ func (h *Healer) podsOf(ctx context.Context, workload restart.Workload, template
 }
 
 // judgeLive goes further than the census can. tried keeps the trial injections of one workload.
-func (h *Healer) judgeLive(ctx context.Context, pod *corev1.Pod, template *corev1.PodTemplateSpec, tried map[string]inject.Result) (restart.Verdict, error) {
+func (h *Healer) judgeLive(ctx context.Context, pod *corev1.Pod, template *corev1.PodTemplateSpec, tried map[string]inject.Result) (podstate.Verdict, error) {
 	// As a new pod, for which the certificates that the Instrumentation names are looked up too.
 	unseen := &metav1.ObjectMeta{Namespace: pod.Namespace, Labels: pod.Labels, Annotations: maps.Clone(pod.Annotations)}
 	delete(unseen.Annotations, inject.AnnotationHash)
 	want, err := h.want(ctx, unseen)
 	if err != nil {
-		return restart.Verdict{}, err
+		return podstate.Verdict{}, err
 	}
-	mark := restart.MarkOf(pod)
-	verdict := restart.Classify(mark, want, h.baselines)
-	if !verdict.Curable || verdict.State == restart.StateUnwanted {
+	mark := podstate.ActualOf(pod)
+	verdict := podstate.Classify(mark, want, h.baselines)
+	if !verdict.Curable || verdict.State == podstate.StateUnwanted {
 		return verdict, nil
 	}
 	if _, ok := tried[want.Hash]; !ok {
 		facts := h.options.Pods.Gather(ctx, pod)
-		if verdict.State == restart.StateStale {
+		if verdict.State == podstate.StateStale {
 			pod = inject.Successor(pod, template.Spec, facts.Selection)
 		}
 		tried[want.Hash] = inject.Inject(pod, facts)

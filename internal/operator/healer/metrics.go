@@ -8,6 +8,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/internal/cluster/selfcheck"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 )
 
@@ -42,8 +43,8 @@ func newMetrics() *metrics {
 			Name: "otelkeeper_injection_suspensions_total", Help: "Restarts that were undone by suspending injection.",
 		}),
 	}
-	for _, state := range restart.PodStates() {
-		if state != restart.StateCurrent {
+	for _, state := range podstate.PodStates() {
+		if state != podstate.StateCurrent {
 			m.restarts.WithLabelValues(label(state))
 		}
 	}
@@ -53,7 +54,7 @@ func newMetrics() *metrics {
 // Metrics returns the healer's metrics, to be registered.
 func (h *Healer) Metrics() prometheus.Collector { return h.metrics }
 
-func label(state restart.State) string { return strings.ToLower(string(state)) }
+func label(state podstate.State) string { return strings.ToLower(string(state)) }
 
 func (m *metrics) Describe(out chan<- *prometheus.Desc) {
 	for _, desc := range []*prometheus.Desc{podsDesc, resourcePodsDesc, workloadsDesc, misplacedDesc, reachableDesc} {
@@ -95,9 +96,9 @@ func (m *metrics) countAction(d restart.Decision) {
 	}
 }
 
-func (m *metrics) setCensus(c *restart.Census, misplaced int, standing func(kube.Ref, *restart.Verdict) restart.Standing) {
+func (m *metrics) setCensus(c *podstate.Census, misplaced int, standing func(kube.Ref, *podstate.Verdict) podstate.RestartNote) {
 	gauges := []prometheus.Metric{gauge(misplacedDesc, misplaced)}
-	for _, state := range restart.PodStates() {
+	for _, state := range podstate.PodStates() {
 		gauges = append(gauges, gauge(podsDesc, c.All.Count(state), label(state)))
 		for resource, tally := range c.Tallies() {
 			if n := tally.Count(state); n > 0 {
@@ -106,7 +107,7 @@ func (m *metrics) setCensus(c *restart.Census, misplaced int, standing func(kube
 		}
 	}
 	for reason, n := range c.All.Standings(standing) {
-		gauges = append(gauges, gauge(workloadsDesc, n, string(reason)))
+		gauges = append(gauges, gauge(workloadsDesc, n, reason))
 	}
 	m.gauges.Store(&gauges)
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
-	"github.com/otelkeeper/otelkeeper/internal/core/restart"
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 )
 
 // Each status is written at most once in publishInterval, and so many in all.
@@ -78,7 +78,8 @@ func (h *Healer) publish(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	standings := h.standings(start)
+	statusOf := h.standings(start)
+	standings := func(ref kube.Ref, v *podstate.Verdict) podstate.RestartNote { return statusOf(ref, v).Note() }
 	h.metrics.setCensus(&h.census, h.misplaced, standings)
 	// Going on from where the last round stopped keeps busy resources from starving the others.
 	slices.SortFunc(resources, func(a, b resource) int { return a.ref.Compare(b.ref) })
@@ -102,7 +103,7 @@ func (h *Healer) publish(ctx context.Context) error {
 	return nil
 }
 
-func (h *Healer) report(r resource, standings func(kube.Ref, *restart.Verdict) restart.Standing) report {
+func (h *Healer) report(r resource, standings func(kube.Ref, *podstate.Verdict) podstate.RestartNote) report {
 	if r.retired {
 		return report{}
 	}

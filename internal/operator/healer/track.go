@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 	"github.com/otelkeeper/otelkeeper/internal/operator/inventory"
 )
@@ -43,7 +44,7 @@ type tracked struct {
 	needy     bool
 	changedAt time.Time
 	// consent was read at consentAt, which is zero until then.
-	consent   restart.Standing
+	consent   restart.Status
 	consentAt time.Time
 	// inspection is nil until its pods have been read, as it stays for all that have not opted in.
 	inspection *inspection
@@ -53,7 +54,7 @@ type tracked struct {
 type inspection struct {
 	uid        types.UID
 	record     restart.Record
-	standing   restart.Standing
+	standing   restart.Status
 	halts      []string
 	shortSince time.Time
 	// The next look is due at next, or from earliest on if a pod has been touched.
@@ -88,7 +89,7 @@ func (h *Healer) track(needs map[kube.Ref]need, now time.Time) {
 			if i := t.inspection; i != nil {
 				i.touched = true
 				if !t.open(now) {
-					i.standing, i.next = restart.Standing{}, now
+					i.standing, i.next = restart.Status{}, now
 				}
 			}
 		}
@@ -132,7 +133,7 @@ func (h *Healer) heal(ctx context.Context, touched map[kube.Ref]bool) {
 		return t.inspection.next
 	})
 	for _, ref := range waiting[:min(len(waiting), inspectionsPerPass)] {
-		if h.gate(h.workloads[ref]).Standing(time.Now()).Reason != "" {
+		if h.gate(h.workloads[ref]).Status(time.Now()).Reason != "" {
 			return
 		}
 		h.inspect(ctx, ref)
@@ -243,20 +244,20 @@ func (h *Healer) failed(ctx context.Context, ref kube.Ref, err error) {
 }
 
 // standings returns the function that says where the workload of some pods stands.
-func (h *Healer) standings(now time.Time) func(kube.Ref, *restart.Verdict) restart.Standing {
+func (h *Healer) standings(now time.Time) func(kube.Ref, *podstate.Verdict) restart.Status {
 	// Whoever is not held by anything else waits in the queue, if only until the next pass.
-	gate := restart.Gate{WebhookFailing: !h.check.Passed, OperatorRollout: h.check.Mixed, Full: true}.Standing(now)
-	return func(ref kube.Ref, verdict *restart.Verdict) restart.Standing {
+	gate := restart.Gate{WebhookFailing: !h.check.Passed, OperatorRollout: h.check.Mixed, Full: true}.Status(now)
+	return func(ref kube.Ref, verdict *podstate.Verdict) restart.Status {
 		t := h.workloads[ref]
 		switch {
 		case t != nil && t.inspection != nil && t.consent.Reason == "" && t.inspection.standing.Reason != "":
 			return t.inspection.standing
 		case !verdict.Curable:
-			return verdict.Standing()
+			return restart.StatusOfVerdict(*verdict)
 		case t == nil:
 			return restart.Unsupported(ref)
 		case t.consentAt.IsZero():
-			return restart.Standing{}
+			return restart.Status{}
 		default:
 			return cmp.Or(t.consent, gate)
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
-	"github.com/otelkeeper/otelkeeper/internal/core/restart"
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 )
 
 // Shape is all that is kept of a pod. The pods of one ReplicaSet have equal shapes, which are
@@ -36,8 +36,8 @@ func (s Shape) Meta() *metav1.ObjectMeta {
 }
 
 // Mark returns what admission left on the pods.
-func (s Shape) Mark() restart.Mark {
-	mark := restart.MarkOfMeta(s.Meta())
+func (s Shape) Mark() podstate.Actual {
+	mark := podstate.ActualOfMeta(s.Meta())
 	if s.byUpstream() {
 		mark.Upstream, mark.UpstreamImages = true, strings.Fields(s.upstreamImages.Value())
 	}

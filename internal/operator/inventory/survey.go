@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
-	"github.com/otelkeeper/otelkeeper/internal/core/restart"
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 )
 
 // Lists are spaced by a multiple of the time that they took, so they keep the API server busy for
@@ -147,7 +147,7 @@ func (i *Inventory) examine(ctx context.Context, namespace string, suspects map[
 	keep := func(pod *corev1.Pod) {
 		if s, ok := suspects[pod.UID]; ok {
 			shape := s.shape.Value()
-			if mark := restart.MarkOf(pod); mark.Upstream {
+			if mark := podstate.ActualOf(pod); mark.Upstream {
 				shape.upstreamImages = unique.Make(strings.Join(mark.UpstreamImages, " "))
 			}
 			into[pod.UID] = unique.Make(shape)

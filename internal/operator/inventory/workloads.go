@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 )
 
@@ -81,7 +82,7 @@ func (i *Inventory) noteWorkload(ctx context.Context, kind string, meta metav1.O
 			found.Open[ref] = record
 		}
 	}
-	annotations := restart.Misplaced(meta.GetAnnotations(), nil)
+	annotations := podstate.Misplaced(meta.GetAnnotations(), nil)
 	if len(annotations) == 0 || meta.GetDeletionTimestamp() != nil {
 		return nil
 	}
@@ -98,7 +99,7 @@ func (i *Inventory) noteWorkload(ctx context.Context, kind string, meta metav1.O
 		path = "spec.jobTemplate." + path
 	}
 	found.Annotated[ref] = Annotated{
-		UID: meta.GetUID(), Misplaced: restart.Misplaced(annotations, template.Annotations), TemplatePath: path,
+		UID: meta.GetUID(), Misplaced: podstate.Misplaced(annotations, template.Annotations), TemplatePath: path,
 		generation: meta.GetGeneration(), annotations: annotations,
 	}
 	return nil

@@ -1,4 +1,4 @@
-package restart
+package podstate
 
 import (
 	"iter"
@@ -17,7 +17,7 @@ type Census struct {
 // Add counts n pods of a workload. formerly names the resources that they were last seen to ask
 // for, under which they stay once they name none.
 func (c *Census) Add(workload kube.Ref, v *Verdict, n int32, formerly []kube.Ref) {
-	for _, match := range v.Want.Policies {
+	for _, match := range v.Desired.Policies {
 		c.tally(kube.Ref{Kind: kube.KindPolicy, Name: match.Name}).addMatch(workload, match, n)
 	}
 	if v.State == "" {
@@ -34,7 +34,7 @@ func (c *Census) Add(workload kube.Ref, v *Verdict, n int32, formerly []kube.Ref
 }
 
 // AddMisplaced lists a workload with a misplaced annotation under the resources that it would get.
-func (c *Census) AddMisplaced(workload kube.Ref, want Want, advice string) {
+func (c *Census) AddMisplaced(workload kube.Ref, want Desired, advice string) {
 	for _, source := range want.Sources() {
 		c.tally(source).affected[affectedKey{workload, StateMisplaced}] = affected{advice: advice}
 	}
@@ -64,8 +64,8 @@ func (c *Census) tally(resource kube.Ref) *Tally {
 
 // Resources returns the sources that the pod asks for, and the policies that make it ask.
 func (v *Verdict) Resources() []kube.Ref {
-	resources := v.Want.Sources()
-	for _, match := range v.Want.Policies {
+	resources := v.Desired.Sources()
+	for _, match := range v.Desired.Policies {
 		if match.Decided && !match.ReportOnly {
 			resources = append(resources, kube.Ref{Kind: kube.KindPolicy, Name: match.Name})
 		}

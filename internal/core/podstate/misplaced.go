@@ -1,4 +1,4 @@
-package restart
+package podstate
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package restart
+package podstate
 
 import (
 	"slices"
@@ -33,8 +33,8 @@ func PodStates() []State {
 	return []State{StateCurrent, StateStale, StateMissed, StateSkipped, StateUnwanted}
 }
 
-// Mark is what admission left on a pod.
-type Mark struct {
+// Actual is what admission left on a pod.
+type Actual struct {
 	// Outcome is empty if our webhook never saw the pod.
 	Outcome inject.State
 	Hash    string
@@ -45,30 +45,30 @@ type Mark struct {
 	UpstreamImages []string
 }
 
-// MarkOfMeta reads a pod's mark as far as its metadata shows it: not Upstream.
-func MarkOfMeta(pod metav1.Object) Mark {
+// ActualOfMeta reads a pod's actual as far as its metadata shows it: not Upstream.
+func ActualOfMeta(pod metav1.Object) Actual {
 	annotations := pod.GetAnnotations()
-	return Mark{
+	return Actual{
 		Outcome: inject.State(pod.GetLabels()[inject.LabelInjection]),
 		Hash:    annotations[inject.AnnotationHash], Problems: annotations[inject.AnnotationReason],
 	}
 }
 
-// MarkOf reads a pod's mark.
-func MarkOf(pod *corev1.Pod) Mark {
-	mark := MarkOfMeta(pod)
-	if mark.Outcome == "" && inject.InjectedByUpstream(pod) {
-		mark.Upstream, mark.UpstreamImages = true, imagesOf(pod)
+// ActualOf reads a pod's actual.
+func ActualOf(pod *corev1.Pod) Actual {
+	actual := ActualOfMeta(pod)
+	if actual.Outcome == "" && inject.InjectedByUpstream(pod) {
+		actual.Upstream, actual.UpstreamImages = true, ImagesOf(pod)
 	}
-	return mark
+	return actual
 }
 
-func (m Mark) injected() bool {
+func (m Actual) Injected() bool {
 	return m.Outcome == inject.StateInjected || m.Outcome == inject.StatePartial
 }
 
 // skipReasons leaves out the reasons for which a pod got its agent all the same.
-func (m Mark) skipReasons() string {
+func (m Actual) skipReasons() string {
 	var reasons []string
 	for _, reason := range inject.Reasons(m.Problems) {
 		if reason != inject.ReasonOwnerUnknown && reason != inject.ReasonImageVolumeUnavailable {
@@ -92,60 +92,60 @@ type Verdict struct {
 	// Obstacle says why a pod that is not current is not curable.
 	Obstacle string
 	Upstream bool
-	Want     Want
+	Desired  Desired
 }
 
-// Classify judges a pod by its mark and by what it would get now.
-func Classify(mark Mark, want Want, baselines Baselines) Verdict {
-	v := Verdict{Want: want}
+// Classify judges a pod by its actual and by what it would get now.
+func Classify(actual Actual, want Desired, baselines Baselines) Verdict {
+	v := Verdict{Desired: want}
 	// A pod whose annotations were full has no hash, and nothing to be told apart by.
-	changed := mark.Hash != "" && mark.Hash != want.Hash || inject.LevelRelaxed(mark.Problems, want.Level)
+	changed := actual.Hash != "" && actual.Hash != want.Hash || inject.LevelRelaxed(actual.Problems, want.Level)
 	switch {
 	case !want.Asks():
-		if mark.injected() {
+		if actual.Injected() {
 			v.State, v.Curable = StateUnwanted, true
 		}
 		return v
-	case mark.Upstream:
-		v.State, v.Upstream, changed = StateCurrent, true, upstreamDiffers(mark, want, baselines)
+	case actual.Upstream:
+		v.State, v.Upstream, changed = StateCurrent, true, upstreamDiffers(actual, want, baselines)
 		if changed {
 			v.State = StateStale
 		}
-	case mark.Outcome == "":
+	case actual.Outcome == "":
 		v.State, changed = StateMissed, true
-	case mark.injected() && changed:
+	case actual.Injected() && changed:
 		v.State = StateStale
-	case mark.injected() && mark.skipReasons() == "":
+	case actual.Injected() && actual.skipReasons() == "":
 		v.State = StateCurrent
 	default:
-		v.State, v.Reason = StateSkipped, mark.skipReasons()
+		v.State, v.Reason = StateSkipped, actual.skipReasons()
 	}
 	if v.State == StateCurrent {
 		return v
 	}
 	if !changed {
-		v.Obstacle, _, _ = strings.Cut(mark.Problems, "\n")
+		v.Obstacle, _, _ = strings.Cut(actual.Problems, "\n")
 		return v
 	}
-	v.Obstacle = obstacle(mark, want)
+	v.Obstacle = obstacle(actual, want)
 	v.Curable = v.Obstacle == ""
 	return v
 }
 
-func upstreamDiffers(mark Mark, want Want, baselines Baselines) bool {
-	return slices.ContainsFunc(want.injectable(), func(part Part) bool {
+func upstreamDiffers(actual Actual, want Desired, baselines Baselines) bool {
+	return slices.ContainsFunc(want.Injectable(), func(part Part) bool {
 		baseline := baselines[part.Source][part.Name]
-		return part.Image != "" && !runsImage(mark.UpstreamImages, part.Image) || baseline != "" && baseline != part.Revision
+		return part.Image != "" && !RunsImage(actual.UpstreamImages, part.Image) || baseline != "" && baseline != part.Revision
 	})
 }
 
 // obstacle names a problem because of which a new pod would get nothing, or would lose something
 // that this one has. So a deleted or broken Instrumentation never strips a running workload.
-func obstacle(mark Mark, want Want) string {
-	hasSome, getsSome := mark.injected() || mark.Upstream, len(want.injectable()) > 0
+func obstacle(actual Actual, want Desired) string {
+	hasSome, getsSome := actual.Injected() || actual.Upstream, len(want.Injectable()) > 0
 	for _, part := range want.Parts {
 		prefix := string(part.Problem.Reason) + ": " + part.Name + ": "
-		if part.Problem.Reason != "" && (!getsSome || hasSome && !strings.Contains("\n"+mark.Problems, "\n"+prefix)) {
+		if part.Problem.Reason != "" && (!getsSome || hasSome && !strings.Contains("\n"+actual.Problems, "\n"+prefix)) {
 			return prefix + part.Problem.Message
 		}
 	}
@@ -154,8 +154,8 @@ func obstacle(mark Mark, want Want) string {
 
 // Tried corrects the verdict on a pod by the result of injecting the one that would replace it,
 // which also shows the problems that lie in its spec.
-func (v Verdict) Tried(mark Mark, result inject.Result) Verdict {
-	var tried Want
+func (v Verdict) Tried(actual Actual, result inject.Result) Verdict {
+	var tried Desired
 	for _, decision := range result.Decisions {
 		part := Part{Name: string(decision.Language)}
 		if len(decision.Containers) == 0 && len(decision.Problems) > 0 {
@@ -163,20 +163,8 @@ func (v Verdict) Tried(mark Mark, result inject.Result) Verdict {
 		}
 		tried.Parts = append(tried.Parts, part)
 	}
-	if problem := obstacle(mark, tried); problem != "" {
+	if problem := obstacle(actual, tried); problem != "" {
 		v.Curable, v.Obstacle = false, problem
 	}
 	return v
-}
-
-// Standing says why no restart would help. It is zero for a pod that is current or curable.
-func (v Verdict) Standing() Standing {
-	switch {
-	case v.Curable || v.State == StateCurrent || v.State == "":
-		return Standing{}
-	case strings.HasPrefix(v.Obstacle, string(inject.ReasonSuspended)+":"):
-		return stand(ReasonSuspended, "%.500s", v.Obstacle)
-	default:
-		return stand(ReasonWouldNotHelp, "A new pod would be skipped. %.500s", v.Obstacle)
-	}
 }

@@ -1,4 +1,4 @@
-package restart
+package podstate
 
 import (
 	"cmp"
@@ -41,7 +41,7 @@ func (t *Tally) add(source, workload kube.Ref, v *Verdict, n int32) {
 	t.counts[v.State] += n
 	if v.Upstream {
 		t.upstream += n
-		for _, part := range v.Want.injectable() {
+		for _, part := range v.Desired.Injectable() {
 			if part.Source == source && source != (kube.Ref{}) {
 				t.revisions[part.Name] = part.Revision
 			}
@@ -60,7 +60,7 @@ func (t *Tally) add(source, workload kube.Ref, v *Verdict, n int32) {
 	t.affected[key] = entry
 }
 
-func (v *Verdict) rank() string { return fmt.Sprint(!v.Curable, v.Reason, v.Want.Hash, v.Obstacle) }
+func (v *Verdict) rank() string { return fmt.Sprint(!v.Curable, v.Reason, v.Desired.Hash, v.Obstacle) }
 
 func (t *Tally) addMatch(workload kube.Ref, match inject.PolicyMatch, n int32) {
 	t.counts[StateMatched] += n
@@ -89,7 +89,7 @@ func (t *Tally) Count(state State) int32 { return t.counts[state] }
 
 // Status renders the tally. previous is the stored status or nil, and standing says where the
 // workload of some pods stands.
-func (t *Tally) Status(previous *v1beta1.PodsStatus, standing func(kube.Ref, *Verdict) Standing) *v1beta1.PodsStatus {
+func (t *Tally) Status(previous *v1beta1.PodsStatus, standing func(kube.Ref, *Verdict) RestartNote) *v1beta1.PodsStatus {
 	status := &v1beta1.PodsStatus{
 		Current: t.counts[StateCurrent], Stale: t.counts[StateStale], Missed: t.counts[StateMissed],
 		Skipped: t.counts[StateSkipped], Unwanted: t.counts[StateUnwanted], Upstream: t.upstream, Matched: t.counts[StateMatched],
@@ -100,8 +100,8 @@ func (t *Tally) Status(previous *v1beta1.PodsStatus, standing func(kube.Ref, *Ve
 			maps.Copy(status.UpstreamRevisions, previous.UpstreamRevisions)
 		}
 	}
-	workloads := t.workloads(standing)
-	status.Summary = t.summary(workloads)
+	workloads, suspended := t.workloads(standing)
+	status.Summary = t.summary(workloads, suspended)
 	if listed := min(len(workloads), MaxListedWorkloads); listed > 0 {
 		status.Workloads = slices.Clone(workloads[:listed])
 		status.OmittedWorkloads = int32(len(workloads) - listed)
@@ -109,7 +109,8 @@ func (t *Tally) Status(previous *v1beta1.PodsStatus, standing func(kube.Ref, *Ve
 	return status
 }
 
-func (t *Tally) workloads(standingOf func(kube.Ref, *Verdict) Standing) []v1beta1.AffectedWorkload {
+func (t *Tally) workloads(standingOf func(kube.Ref, *Verdict) RestartNote) ([]v1beta1.AffectedWorkload, bool) {
+	urgent, suspended := map[string]bool{}, false
 	workloads := make([]v1beta1.AffectedWorkload, 0, len(t.affected))
 	for key, entry := range t.affected {
 		w := v1beta1.AffectedWorkload{
@@ -118,26 +119,27 @@ func (t *Tally) workloads(standingOf func(kube.Ref, *Verdict) Standing) []v1beta
 		}
 		if entry.verdict != nil {
 			standing := standingOf(key.workload, entry.verdict)
-			w.Reason, w.Restart, w.Message = entry.verdict.Reason, string(standing.Reason), standing.Message
+			w.Reason, w.Restart, w.Message = entry.verdict.Reason, standing.Reason, standing.Message
+			urgent[w.Restart], suspended = standing.Urgent, suspended || standing.Suspended
 		}
 		workloads = append(workloads, w)
 	}
 	slices.SortFunc(workloads, func(a, b v1beta1.AffectedWorkload) int {
-		return cmp.Or(cmp.Compare(urgency(a), urgency(b)), cmp.Compare(a.Namespace, b.Namespace),
+		return cmp.Or(cmp.Compare(urgency(a, urgent), urgency(b, urgent)), cmp.Compare(a.Namespace, b.Namespace),
 			cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.State, b.State))
 	})
-	return workloads
+	return workloads, suspended
 }
 
 // urgency puts restarts that went wrong first, then what sends no telemetry at all.
-func urgency(w v1beta1.AffectedWorkload) int {
-	if slices.Contains([]Reason{ReasonSuspended, ReasonStalled, ReasonRestarting}, Reason(w.Restart)) {
+func urgency(w v1beta1.AffectedWorkload, urgent map[string]bool) int {
+	if urgent[w.Restart] {
 		return -1
 	}
 	return slices.Index([]State{StateMissed, StateMisplaced, StateSkipped, StateStale, StateUnwanted, StateMatched}, State(w.State))
 }
 
-func (t *Tally) summary(workloads []v1beta1.AffectedWorkload) string {
+func (t *Tally) summary(workloads []v1beta1.AffectedWorkload, suspended bool) string {
 	var words []string
 	for _, state := range append([]State{StateMatched}, PodStates()...) {
 		if n := t.counts[state]; n > 0 {
@@ -147,7 +149,7 @@ func (t *Tally) summary(workloads []v1beta1.AffectedWorkload) string {
 	if len(words) == 0 {
 		words = append(words, "none")
 	}
-	if slices.ContainsFunc(workloads, func(w v1beta1.AffectedWorkload) bool { return w.Restart == string(ReasonSuspended) }) {
+	if suspended {
 		words = append(words, "injection suspended")
 	}
 	if slices.ContainsFunc(workloads, func(w v1beta1.AffectedWorkload) bool { return w.State == string(StateMisplaced) }) {
@@ -157,8 +159,8 @@ func (t *Tally) summary(workloads []v1beta1.AffectedWorkload) string {
 }
 
 // Standings counts the workloads that have pods that are not current, by where they stand.
-func (t *Tally) Standings(standingOf func(kube.Ref, *Verdict) Standing) map[Reason]int {
-	seen, counts := map[kube.Ref]bool{}, map[Reason]int{}
+func (t *Tally) Standings(standingOf func(kube.Ref, *Verdict) RestartNote) map[string]int {
+	seen, counts := map[kube.Ref]bool{}, map[string]int{}
 	for _, state := range PodStates() {
 		for key, entry := range t.affected {
 			if key.state != state || seen[key.workload] {
@@ -171,4 +173,11 @@ func (t *Tally) Standings(standingOf func(kube.Ref, *Verdict) Standing) map[Reas
 		}
 	}
 	return counts
+}
+
+// RestartNote says that a workload is being restarted, or why it is not. Package restart decides that.
+type RestartNote struct {
+	Reason, Message string
+	// Urgent puts the workload first in a list, and Suspended shows in the summary.
+	Urgent, Suspended bool
 }

@@ -1,17 +1,18 @@
-package restart
+package podstate
 
 import (
 	"fmt"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"sigs.k8s.io/yaml"
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
-func queued(kube.Ref, *Verdict) Standing { return Standing{Reason: ReasonQueued} }
+func queued(kube.Ref, *Verdict) RestartNote { return RestartNote{Reason: "Queued"} }
 
 func deploymentNamed(name string) kube.Ref {
 	return kube.Ref{Kind: kube.KindDeployment, Namespace: "shop", Name: name}
@@ -19,17 +20,17 @@ func deploymentNamed(name string) kube.Ref {
 
 func TestStatusOfAResource(t *testing.T) {
 	var census Census
-	add := func(name string, mark Mark, want Want, n int32, formerly ...kube.Ref) {
-		verdict := Classify(mark, want, nil)
+	add := func(name string, actual Actual, want Desired, n int32, formerly ...kube.Ref) {
+		verdict := Classify(actual, want, nil)
 		census.Add(deploymentNamed(name), &verdict, n, formerly)
 	}
-	add("a", Mark{Outcome: inject.StateInjected, Hash: "2"}, wantJava("2"), 5)
-	add("a", Mark{Outcome: inject.StateInjected, Hash: "1"}, wantJava("2"), 2)
-	add("a", Mark{Outcome: inject.StateInjected, Hash: "0"}, wantJava("2"), 1)
-	add("b", Mark{}, wantJava("2"), 4)
-	add("c", Mark{Upstream: true, UpstreamImages: []string{"java:2"}}, wantJava("2"), 1)
-	add("d", Mark{Outcome: inject.StateInjected, Hash: "1"}, Want{}, 1, instrumentation)
-	add("plain", Mark{}, Want{}, 9)
+	add("a", Actual{Outcome: inject.StateInjected, Hash: "2"}, wantJava("2"), 5)
+	add("a", Actual{Outcome: inject.StateInjected, Hash: "1"}, wantJava("2"), 2)
+	add("a", Actual{Outcome: inject.StateInjected, Hash: "0"}, wantJava("2"), 1)
+	add("b", Actual{}, wantJava("2"), 4)
+	add("c", Actual{Upstream: true, UpstreamImages: []string{"java:2"}}, wantJava("2"), 1)
+	add("d", Actual{Outcome: inject.StateInjected, Hash: "1"}, Desired{}, 1, instrumentation)
+	add("plain", Actual{}, Desired{}, 9)
 	census.AddMisplaced(deploymentNamed("e"), wantJava("2"), "move it")
 	want := decode[v1beta1.PodsStatus](t, `
 summary: 6 current, 3 stale, 4 missed, 1 unwanted, annotation misplaced
@@ -56,15 +57,15 @@ workloads:
 
 func TestWorkloadListIsBoundedAndKeepsTheUrgent(t *testing.T) {
 	var census Census
-	verdict := Classify(Mark{}, wantJava("2"), nil)
+	verdict := Classify(Actual{}, wantJava("2"), nil)
 	for n := range 500 {
 		census.Add(deploymentNamed(fmt.Sprintf("w%03d", n)), &verdict, 1, nil)
 	}
-	status := census.Of(instrumentation).Status(nil, func(ref kube.Ref, _ *Verdict) Standing {
+	status := census.Of(instrumentation).Status(nil, func(ref kube.Ref, _ *Verdict) RestartNote {
 		if ref.Name == "w499" {
-			return Standing{Reason: ReasonSuspended}
+			return RestartNote{Reason: "Suspended", Urgent: true, Suspended: true}
 		}
-		return Standing{}
+		return RestartNote{}
 	})
 	if len(status.Workloads) != MaxListedWorkloads || status.OmittedWorkloads != 480 || status.Workloads[0].Name != "w499" ||
 		status.Workloads[1].Name != "w000" || status.Summary != "500 missed, injection suspended" {
@@ -78,7 +79,7 @@ func TestStatusOfPolicies(t *testing.T) {
 		{Name: "trial", ReportOnly: true, Decided: true}, {Name: "high", Decided: true}, {Name: "low", LostTo: []string{"high"}},
 	}
 	var census Census
-	verdict := Classify(Mark{Outcome: inject.StateInjected, Hash: "2"}, want, nil)
+	verdict := Classify(Actual{Outcome: inject.StateInjected, Hash: "2"}, want, nil)
 	census.Add(web, &verdict, 3, nil)
 	for name, expected := range map[string]string{"trial": "3 matched 1 []", "high": "3 matched, 3 current 0 []", "low": "3 matched 0 [high]"} {
 		tally := census.Of(kube.Ref{Kind: kube.KindPolicy, Name: name})
@@ -95,4 +96,15 @@ func TestMisplaced(t *testing.T) {
 	if diff := cmp.Diff(map[string]string{java: "true"}, got); diff != "" {
 		t.Error(diff)
 	}
+}
+
+var web = deploymentNamed("web")
+
+func decode[T any](t *testing.T, text string) *T {
+	t.Helper()
+	object := new(T)
+	if err := yaml.UnmarshalStrict([]byte(text), object); err != nil {
+		t.Fatal(err)
+	}
+	return object
 }

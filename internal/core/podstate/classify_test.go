@@ -1,0 +1,126 @@
+package podstate
+
+import (
+	"strings"
+	"testing"
+
+	psa "k8s.io/pod-security-admission/api"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+)
+
+var (
+	instrumentation = kube.Ref{Kind: kube.KindInstrumentation, Namespace: "shop", Name: "default"}
+	sidecar         = kube.Ref{Kind: kube.KindCollector, Namespace: "shop", Name: "side"}
+)
+
+// wantJava is the Java agent at a version, which also serves as the hash and the revision.
+func wantJava(version string) Desired {
+	return Desired{Hash: version, Parts: []Part{{Name: "java", Source: instrumentation, Image: "example.com/java:" + version, Revision: version}}}
+}
+
+func TestClassify(t *testing.T) {
+	lost := Part{Name: "java", Problem: inject.Problem{Reason: inject.ReasonInstrumentationNotFound, Message: "create one"}}
+	const lostLine = "InstrumentationNotFound: java: create one"
+	deleted := Desired{Hash: "gone", Parts: []Part{lost}}
+	sidecarOnly := Desired{Hash: "half", Parts: []Part{{Name: "sidecar", Source: sidecar, Image: "collector:1", Revision: "s"}, lost}}
+	injected := Actual{Outcome: inject.StateInjected, Hash: "1"}
+	upstream := Actual{Upstream: true, UpstreamImages: []string{"app:7", "mirror.internal/otel/java:1"}}
+	restricted := Actual{Outcome: inject.StateSkipped, Hash: "1", Problems: "PodSecurity: java: the pod would no longer meet the restricted Pod Security level (...)"}
+	at := func(level psa.Level) Desired {
+		want := wantJava("1")
+		want.Level = level
+		return want
+	}
+	for name, c := range map[string]struct {
+		actual    Actual
+		want      Desired
+		baselines Baselines
+		state     State
+		curable   bool
+		reason    string
+		obstacle  string
+	}{
+		"never asked":                   {},
+		"same hash":                     {actual: injected, want: wantJava("1"), state: StateCurrent},
+		"other hash":                    {actual: injected, want: wantJava("2"), state: StateStale, curable: true},
+		"no room for a hash":            {actual: Actual{Outcome: inject.StateInjected}, want: wantJava("2"), state: StateCurrent},
+		"never seen":                    {want: wantJava("1"), state: StateMissed, curable: true},
+		"never seen, would get nothing": {want: deleted, state: StateMissed, obstacle: lostLine},
+		"never seen, would get a part":  {want: sidecarOnly, state: StateMissed, curable: true},
+		"no longer asks":                {actual: injected, state: StateUnwanted, curable: true},
+		"skipped and no longer asks":    {actual: Actual{Outcome: inject.StateSkipped, Hash: "gone", Problems: lostLine}},
+		"instrumentation deleted":       {actual: injected, want: deleted, state: StateStale, obstacle: lostLine},
+		"would lose one of two parts":   {actual: injected, want: sidecarOnly, state: StateStale, obstacle: lostLine},
+		"never had the part that fails": {
+			actual: Actual{Outcome: inject.StatePartial, Hash: "old", Problems: lostLine}, want: sidecarOnly, state: StateStale, curable: true,
+		},
+		"skipped, cause holds": {
+			actual: Actual{Outcome: inject.StateSkipped, Hash: "gone", Problems: lostLine}, want: deleted,
+			state: StateSkipped, reason: "InstrumentationNotFound", obstacle: lostLine,
+		},
+		"skipped, cause gone": {
+			actual: Actual{Outcome: inject.StateSkipped, Hash: "gone", Problems: lostLine}, want: wantJava("1"),
+			state: StateSkipped, reason: "InstrumentationNotFound", curable: true,
+		},
+		"skipped at a level that holds": {
+			actual: restricted, want: at(psa.LevelRestricted), state: StateSkipped, reason: "PodSecurity", obstacle: restricted.Problems,
+		},
+		"skipped as restricted, which no label lifts": {
+			actual: restricted, want: at(""), state: StateSkipped, reason: "PodSecurity", obstacle: restricted.Problems,
+		},
+		"skipped at a level since relaxed": {actual: restricted, want: at(psa.LevelBaseline), state: StateSkipped, reason: "PodSecurity", curable: true},
+		"partly skipped": {
+			actual: Actual{Outcome: inject.StatePartial, Hash: "half", Problems: lostLine}, want: sidecarOnly,
+			state: StateSkipped, reason: "InstrumentationNotFound", obstacle: lostLine,
+		},
+		"injected in a lesser way": {
+			actual: Actual{Outcome: inject.StatePartial, Hash: "1", Problems: "OwnerUnknown: java: slow"}, want: wantJava("1"), state: StateCurrent,
+		},
+		"upstream's, through a mirror": {actual: upstream, want: wantJava("1"), state: StateCurrent},
+		"upstream's, pinned by a webhook": {
+			actual: Actual{Upstream: true, UpstreamImages: []string{"example.com/java:1@sha256:ab"}}, want: wantJava("1"), state: StateCurrent,
+		},
+		"upstream's, on another digest": {
+			actual: Actual{Upstream: true, UpstreamImages: []string{"example.com/java:1@sha256:ab"}}, want: wantJava("1@sha256:cd"), state: StateStale, curable: true,
+		},
+		"upstream's, on an old agent": {actual: upstream, want: wantJava("2"), state: StateStale, curable: true},
+		"upstream's, edited since": {
+			actual: upstream, want: wantJava("1"), baselines: Baselines{instrumentation: {"java": "0"}}, state: StateStale, curable: true,
+		},
+		"upstream's, instrumentation deleted": {actual: upstream, want: deleted, state: StateCurrent},
+	} {
+		t.Run(name, func(t *testing.T) {
+			v := Classify(c.actual, c.want, c.baselines)
+			if v.State != c.state || v.Curable != c.curable || v.Reason != c.reason || v.Obstacle != c.obstacle {
+				t.Errorf("got state %q, curable %v, reason %q, obstacle %q", v.State, v.Curable, v.Reason, v.Obstacle)
+			}
+		})
+	}
+}
+
+func TestProblemInThePodSpecMakesARestartPointless(t *testing.T) {
+	problem := inject.Problem{Reason: inject.ReasonContainerNotFound, Message: "no container web"}
+	result := inject.Result{State: inject.StateSkipped, Decisions: []inject.Decision{{Language: "java", Problems: []inject.Problem{problem}}}}
+	v := Classify(Actual{}, wantJava("1"), nil).Tried(Actual{}, result)
+	if v.Curable || !strings.Contains(v.Obstacle, "no container web") {
+		t.Errorf("got %+v", v)
+	}
+}
+
+func TestStalePodKeepsWhatANewOneWouldLose(t *testing.T) {
+	clash := inject.Problem{Reason: inject.ReasonPodConflict, Message: "port 8888"}
+	result := inject.Result{State: inject.StatePartial, Decisions: []inject.Decision{
+		{Language: inject.Sidecar, Problems: []inject.Problem{clash}},
+		{Language: inject.Java, Containers: []string{"app"}, Problems: []inject.Problem{{Reason: inject.ReasonOwnerUnknown}}},
+	}}
+	for actual, obstacle := range map[*Actual]string{
+		{Outcome: inject.StateInjected, Hash: "1"}:                                             "PodConflict: sidecar: port 8888",
+		{Outcome: inject.StatePartial, Hash: "1", Problems: "PodConflict: sidecar: port 8888"}: "",
+	} {
+		if v := Classify(*actual, wantJava("2"), nil).Tried(*actual, result); v.Obstacle != obstacle || v.Curable != (obstacle == "") {
+			t.Errorf("%+v: got %+v", actual, v)
+		}
+	}
+}
