@@ -2,10 +2,10 @@ package cli
 
 import (
 	"cmp"
-	"log/slog"
 	"os"
 
 	"github.com/spf13/cobra"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/otelkeeper/otelkeeper/internal/logging"
 	"github.com/otelkeeper/otelkeeper/internal/operator"
@@ -34,12 +34,12 @@ Operator's flags, variables and file are all accepted; the log names those that 
 		if err != nil {
 			return err
 		}
-		logging.Install(logging.NewHandler(cmd.Context(), cmd.ErrOrStderr(), parsed.Log))
+		ctx := logging.Install(cmd.Context(), cmd.ErrOrStderr(), parsed.Log)
 		for _, note := range notes {
-			slog.Warn(note)
+			logging.Warn(ctx, note)
 		}
-		if err := operator.Run(cmd.Context(), config, parsed); err != nil {
-			slog.Error("The operator cannot go on", "error", err)
+		if err := operator.Run(ctx, config, parsed); err != nil {
+			log.FromContext(ctx).Error(err, "The operator cannot go on")
 			return errLogged
 		}
 		return nil

@@ -7,9 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-logr/logr"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
@@ -75,12 +75,11 @@ func (w *Watcher) Start(ctx context.Context) error {
 }
 
 func (w *Watcher) refresh(ctx context.Context) {
-	log := logr.FromContextOrDiscard(ctx)
 	ctx, cancel := context.WithTimeout(ctx, pollTimeout)
 	defer cancel()
 	found, err := Detect(ctx, w.client)
 	if err != nil {
-		log.V(1).Info("Discovery failed; keeping what was known", "reason", err.Error())
+		log.FromContext(ctx).V(1).Info("Discovery failed; keeping what was known", "reason", err.Error())
 		return
 	}
 
@@ -92,7 +91,7 @@ func (w *Watcher) refresh(ctx context.Context) {
 	if !changed {
 		return
 	}
-	log.Info("The cluster's APIs changed", "cluster", found)
+	log.FromContext(ctx).Info("The cluster's APIs changed", "cluster", found)
 	for _, listener := range listeners {
 		listener()
 	}

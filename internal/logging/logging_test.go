@@ -33,6 +33,19 @@ func TestKeysAndLevels(t *testing.T) {
 	}
 }
 
+func TestAWarningOutranksInfo(t *testing.T) {
+	var out bytes.Buffer
+	o := options()
+	o.Level = slog.LevelWarn
+	logger := logr.FromSlogHandler(logging.NewHandler(t.Context(), &out, o)).WithValues("part", "pause")
+	logger.Info("hidden")
+	logging.Warn(logr.NewContext(t.Context(), logger), "shown", "count", 1)
+	want := `^\{"timestamp":"[^"]+","level":"WARN","message":"shown","part":"pause","count":1}\n$`
+	if !regexp.MustCompile(want).Match(out.Bytes()) {
+		t.Errorf("got:\n%s", &out)
+	}
+}
+
 func TestOnlyRealErrorsAreLogged(t *testing.T) {
 	conflict := apierrors.NewConflict(schema.GroupResource{Resource: "leases"}, "otelkeeper", errors.New("changed"))
 	for _, c := range []struct {

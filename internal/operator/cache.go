@@ -3,7 +3,6 @@ package operator
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"time"
 
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
@@ -12,37 +11,41 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
 
 // crdPatience covers an install that creates the CRDs and the operator at once.
 const crdPatience = 15 * time.Second
 
-func ourKinds() []client.Object {
-	return []client.Object{&v1beta1.OpenTelemetryCollector{}, &v1alpha1.Instrumentation{}, &v1alpha1.TargetAllocator{}, &v1alpha1.OpAMPBridge{}}
-}
-
+// awaitCRDs returns once the API server serves the kinds without which the manager cannot start.
 func awaitCRDs(ctx context.Context, c client.Client) error {
-	end := time.Now().Add(crdPatience)
-	for missing := ourKinds(); len(missing) > 0; {
-		switch _, err := c.IsObjectNamespaced(missing[0]); {
-		case err == nil:
-			missing = missing[1:]
-		case !meta.IsNoMatchError(err):
-			return fmt.Errorf("reach the API server: %w", err)
-		case time.Now().After(end) || ctx.Err() != nil:
-			return fmt.Errorf("a CRD is not installed ('otelkeeper manifests' prints it): %w", err)
-		default:
-			slog.Info("Waiting for a CRD", "reason", err.Error())
-			time.Sleep(time.Second)
+	var missing error
+	err := wait.PollUntilContextTimeout(ctx, time.Second, crdPatience, true, func(ctx context.Context) (bool, error) {
+		for _, kind := range kube.UpstreamKinds() {
+			_, err := c.IsObjectNamespaced(kind.New())
+			if meta.IsNoMatchError(err) {
+				missing = err
+				log.FromContext(ctx).Info("Waiting for a CRD", "reason", err.Error())
+				return false, nil
+			}
+			if err != nil {
+				return false, fmt.Errorf("reach the API server: %w", err)
+			}
 		}
+		return true, nil
+	})
+	if wait.Interrupted(err) && missing != nil {
+		return fmt.Errorf("a CRD is not installed ('otelkeeper manifests' prints it): %w", missing)
 	}
-	return nil
+	return err
 }
 
 func cacheOptions(s settings.Settings) cache.Options {
@@ -69,7 +72,11 @@ func cacheOptions(s settings.Settings) cache.Options {
 
 // setupCache asks for what every replica reads, so that none is ready before it has it.
 func setupCache(ctx context.Context, e *env) error {
-	for _, object := range append(ourKinds(), metadataOf(corev1.SchemeGroupVersion.WithKind("Namespace"))) {
+	cached := []client.Object{kube.Metadata(corev1.SchemeGroupVersion.WithKind("Namespace"))}
+	for _, kind := range kube.UpstreamKinds() {
+		cached = append(cached, kind.New())
+	}
+	for _, object := range cached {
 		if _, err := e.manager.GetCache().GetInformer(ctx, object); err != nil {
 			return fmt.Errorf("watch %T: %w", object, err)
 		}
@@ -78,7 +85,5 @@ func setupCache(ctx context.Context, e *env) error {
 }
 
 func metadataOf(kind schema.GroupVersionKind) *metav1.PartialObjectMetadata {
-	object := &metav1.PartialObjectMetadata{}
-	object.SetGroupVersionKind(kind)
-	return object
+	return kube.Metadata(kind)
 }

@@ -2,32 +2,34 @@ package operator
 
 import (
 	"cmp"
-	"log/slog"
+	"context"
 	"os"
 	"runtime/debug"
 	"strings"
 
 	"k8s.io/client-go/rest"
 
+	"github.com/otelkeeper/otelkeeper/internal/logging"
 	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
 
 const serviceAccountFolder = "/var/run/secrets/kubernetes.io/serviceaccount/"
 
 // onThisHost returns the settings as they apply where the process runs.
-func onThisHost(s settings.Settings, config *rest.Config) settings.Settings {
+func onThisHost(ctx context.Context, s settings.Settings, config *rest.Config) settings.Settings {
 	if config.BearerTokenFile == serviceAccountFolder+"token" {
 		s.Namespace = cmp.Or(s.Namespace, readLine(serviceAccountFolder+"namespace"))
 	} else if s.Webhook.Enabled && s.Webhook.URL == "" {
 		s.Webhook.Enabled = false
-		slog.Warn("Webhooks are off, so no pod is injected: outside the cluster, --webhook-url must say where the API server can reach this process")
+		logging.Warn(ctx, "Webhooks are off, so no pod is injected: "+
+			"outside the cluster, --webhook-url must say where the API server can reach this process")
 	}
 	s.Namespace = cmp.Or(s.Namespace, settings.DefaultNamespace)
 	if readLine("/proc/sys/crypto/fips_enabled") == "1" {
 		s.Build.DisabledComponents = s.FIPSDisabledComponents
 		s.Inject.Build = s.Build
 	} else if len(s.FIPSDisabledComponents) > 0 {
-		slog.Warn("--fips-disabled-components has no effect: this host is not in FIPS mode")
+		logging.Warn(ctx, "--fips-disabled-components has no effect: this host is not in FIPS mode")
 	}
 	return s
 }

@@ -16,7 +16,9 @@ import (
 // setupInjection adds the pod webhook, and the controllers of the kinds that only it uses.
 func setupInjection(_ context.Context, e *env) error {
 	m, s := e.manager, e.settings
-	watching, err := client.NewWithWatch(m.GetConfig(), client.Options{Scheme: m.GetScheme(), Mapper: m.GetRESTMapper(), HTTPClient: m.GetHTTPClient()})
+	watching, err := client.NewWithWatch(m.GetConfig(), client.Options{
+		Scheme: m.GetScheme(), Mapper: m.GetRESTMapper(), HTTPClient: m.GetHTTPClient(),
+	})
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/otelkeeper/otelkeeper/internal/operator/certs"
@@ -44,6 +45,10 @@ func newManager(ctx context.Context, config *rest.Config, e *env, keeper *certs.
 		return nil, err
 	}
 	return manager.New(config, manager.Options{
+		// Runnables find the logger here. They must outlive ctx by the shutdown delay, so Run stops them.
+		BaseContext: func() context.Context { return context.WithoutCancel(ctx) },
+		Logger:      log.FromContext(ctx),
+
 		Scheme:                              e.live.Scheme(),
 		Cache:                               cacheOptions(s),
 		Metrics:                             metrics,
@@ -77,9 +82,12 @@ func leaseLock(config *rest.Config, s settings.Settings) (resourcelock.Interface
 	}, err
 }
 
+// certificateFunc is the type of GetCertificate in a tls.Config.
+type certificateFunc = func(*tls.ClientHelloInfo) (*tls.Certificate, error)
+
 // configureTLS turns HTTP/2 off as well: one such connection would pin all of an API server's calls to
 // one replica.
-func configureTLS(t settings.TLSSettings, getCertificate func(*tls.ClientHelloInfo) (*tls.Certificate, error)) func(*tls.Config) {
+func configureTLS(t settings.TLSSettings, getCertificate certificateFunc) func(*tls.Config) {
 	return func(config *tls.Config) {
 		config.MinVersion, config.CipherSuites = t.MinVersion, t.CipherSuites
 		config.NextProtos = []string{"http/1.1"}

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"crypto/tls"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"strings"
 	"time"
@@ -18,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
+	"github.com/otelkeeper/otelkeeper/internal/logging"
 	"github.com/otelkeeper/otelkeeper/internal/operator/certs"
 	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
@@ -46,7 +46,7 @@ func metricsOptions(ctx context.Context, live client.Client, s settings.Settings
 	return options, nil
 }
 
-func metricsCertificate(ctx context.Context, s settings.MetricsSettings) (func(*tls.ClientHelloInfo) (*tls.Certificate, error), error) {
+func metricsCertificate(ctx context.Context, s settings.MetricsSettings) (certificateFunc, error) {
 	if s.CertFile != "" {
 		// Scrapers connect seldom, so each connection can afford to see whether it was renewed.
 		read := func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
@@ -79,7 +79,8 @@ type metricsGuard struct {
 
 func (g *metricsGuard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if token = strings.TrimSpace(token); token == "" || !strings.EqualFold(scheme, "Bearer") {
+	token = strings.TrimSpace(token)
+	if token == "" || !strings.EqualFold(scheme, "Bearer") {
 		http.Error(w, "send the bearer token of an account that may get /metrics", http.StatusUnauthorized)
 		return
 	}
@@ -87,7 +88,7 @@ func (g *metricsGuard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if _, known := g.admitted.Get(key); !known {
 		status, err := g.review(r.Context(), token)
 		if err != nil {
-			slog.Warn("Cannot review a request for metrics", "error", err)
+			logging.Warn(r.Context(), "Cannot review a request for metrics", "error", err)
 		}
 		if status != http.StatusOK {
 			http.Error(w, http.StatusText(status), status)

@@ -4,11 +4,11 @@ package operator
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"time"
 
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/otelkeeper/otelkeeper/internal/cluster"
@@ -32,9 +32,10 @@ type env struct {
 
 // Run runs the operator until ctx is done.
 func Run(ctx context.Context, config *rest.Config, s settings.Settings) error {
-	s = onThisHost(s, config)
+	s = onThisHost(ctx, s, config)
 	limitMemory(s.MemoryLimit)
-	slog.Info("Starting otelkeeper", "version", version.Version, "server", config.Host, "namespace", s.Namespace, "watching", s.WatchNamespaces)
+	log.FromContext(ctx).Info("Starting otelkeeper",
+		"version", version.Version, "server", config.Host, "namespace", s.Namespace, "watching", s.WatchNamespaces)
 	e, err := setup(ctx, config, s)
 	if err != nil {
 		if ctx.Err() != nil {
@@ -47,7 +48,7 @@ func Run(ctx context.Context, config *rest.Config, s settings.Settings) error {
 	context.AfterFunc(ctx, func() {
 		if s.Webhook.Enabled {
 			// Endpoints and proxies learn of the stop at the same time as we do.
-			slog.Info("Stopping once traffic has moved away", "delay", s.ShutdownDelay.String())
+			log.FromContext(ctx).Info("Stopping once traffic has moved away", "delay", s.ShutdownDelay.String())
 			time.Sleep(s.ShutdownDelay)
 		}
 		stop()

@@ -3,8 +3,6 @@ package operator
 import (
 	"context"
 	"errors"
-	"fmt"
-	"log/slog"
 	"sync/atomic"
 	"time"
 
@@ -12,9 +10,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/otelkeeper/otelkeeper/internal/cluster/upstream"
+	"github.com/otelkeeper/otelkeeper/internal/logging"
 )
 
 const pauseInterval = 10 * time.Second
@@ -25,6 +25,7 @@ type pause struct {
 	env    *env
 	reason atomic.Pointer[string]
 	gauge  prometheus.Gauge
+	// failed is true if the last refresh failed, so that an outage is logged once.
 	failed bool
 }
 
@@ -36,54 +37,53 @@ func setupPause(ctx context.Context, e *env) error {
 	p.reason.Store(new(""))
 	e.paused = func() string { return *p.reason.Load() }
 	// The answer must be there before the first reconcile.
-	if namespace, ok := p.look(ctx); ok {
-		p.reason.Store(new(pauseReason(namespace)))
-	}
+	p.refresh(ctx)
 	return errors.Join(metrics.Registry.Register(p.gauge), e.manager.Add(everyReplica(p.follow)))
 }
 
 func (p *pause) follow(ctx context.Context) error {
 	var announced string
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
-		if namespace, ok := p.look(ctx); ok {
-			p.reason.Store(new(pauseReason(namespace)))
-		}
+		p.refresh(ctx)
 		if reason := p.env.paused(); reason != announced {
 			announced = reason
-			p.announce(reason)
+			p.announce(ctx, reason)
 		}
 	}, pauseInterval)
 	return nil
 }
 
-// look returns where upstream is running. If it cannot tell, the last answer stands.
-func (p *pause) look(ctx context.Context) (namespace string, ok bool) {
+// refresh asks whether upstream is running. If it cannot tell, the last answer stands.
+func (p *pause) refresh(ctx context.Context) {
 	limited, cancel := context.WithTimeout(ctx, pauseInterval)
 	defer cancel()
 	namespace, err := upstream.Running(limited, p.env.live, time.Now())
 	if err != nil && !p.failed && ctx.Err() == nil {
-		slog.Warn("Cannot tell whether the OpenTelemetry Operator is running too", "error", err)
+		logging.Warn(ctx, "Cannot tell whether the OpenTelemetry Operator is running too", "error", err)
 	}
 	p.failed = err != nil
-	return namespace, err == nil
+	if err == nil {
+		p.reason.Store(new(pauseReason(namespace)))
+	}
 }
 
 func pauseReason(namespace string) string {
 	if namespace == "" {
 		return ""
 	}
-	return fmt.Sprintf("the OpenTelemetry Operator is running in namespace %s: run 'otelkeeper takeover', or remove one of the two", namespace)
+	return "the OpenTelemetry Operator is running in namespace " + namespace +
+		": run 'otelkeeper takeover', or remove one of the two"
 }
 
-func (p *pause) announce(reason string) {
+func (p *pause) announce(ctx context.Context, reason string) {
 	if reason == "" {
 		p.gauge.Set(0)
-		slog.Info("Resuming: the OpenTelemetry Operator has stopped")
+		log.FromContext(ctx).Info("Resuming: the OpenTelemetry Operator has stopped")
 		p.event(corev1.EventTypeNormal, "Resumed", "The OpenTelemetry Operator has stopped")
 		return
 	}
 	p.gauge.Set(1)
-	slog.Warn("Paused, as " + reason)
+	logging.Warn(ctx, "Paused, as "+reason)
 	p.event(corev1.EventTypeWarning, "Paused", "Changing nothing, as "+reason)
 }
 

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	ctrlwebhook "sigs.k8s.io/controller-runtime/pkg/webhook"
 
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/operator/certs"
 	"github.com/otelkeeper/otelkeeper/internal/operator/webhook"
 	"github.com/otelkeeper/otelkeeper/internal/settings"
@@ -39,15 +40,22 @@ func webhookHost(w settings.WebhookSettings, namespace string) string {
 func newKeeper(live client.Client, s settings.Settings) *certs.Keeper {
 	w := s.Webhook
 	var source certs.Source = &certs.SecretSource{
-		Client: live, Secret: client.ObjectKey{Namespace: s.Namespace, Name: w.CASecret}, Hosts: []string{webhookHost(w, s.Namespace)},
+		Client: live,
+		Secret: client.ObjectKey{Namespace: s.Namespace, Name: w.CASecret},
+		Hosts:  []string{webhookHost(w, s.Namespace)},
 	}
 	if w.CertDir != "" {
 		source = certs.FileSource{
-			CertFile: filepath.Join(w.CertDir, "tls.crt"), KeyFile: filepath.Join(w.CertDir, "tls.key"), CAFile: filepath.Join(w.CertDir, "ca.crt"),
+			CertFile: filepath.Join(w.CertDir, "tls.crt"),
+			KeyFile:  filepath.Join(w.CertDir, "tls.key"),
+			CAFile:   filepath.Join(w.CertDir, "ca.crt"),
 		}
 	}
 	return certs.NewKeeper(source, certs.Publisher{
-		Client: live, Configuration: w.Configuration, Service: client.ObjectKey{Namespace: s.Namespace, Name: w.Service}, URL: w.URL,
+		Client:        live,
+		Configuration: w.Configuration,
+		Service:       client.ObjectKey{Namespace: s.Namespace, Name: w.Service},
+		URL:           w.URL,
 	})
 }
 
@@ -68,7 +76,8 @@ func setupWebhooks(ctx context.Context, e *env, keeper *certs.Keeper) error {
 		return nil
 	}
 	for _, kind := range []string{"MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"} {
-		informer, err := e.manager.GetCache().GetInformer(ctx, metadataOf(admissionregistrationv1.SchemeGroupVersion.WithKind(kind)))
+		configuration := kube.Metadata(admissionregistrationv1.SchemeGroupVersion.WithKind(kind))
+		informer, err := e.manager.GetCache().GetInformer(ctx, configuration)
 		if err != nil {
 			return err
 		}

@@ -9,12 +9,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	policyv1alpha1 "github.com/otelkeeper/otelkeeper/api/policy/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
@@ -66,7 +66,7 @@ func (w *PolicyWatcher) Start(ctx context.Context) error {
 			if w.Current() == nil {
 				effect = "until they are known, none applies and no pod is counted or restarted"
 			}
-			logr.FromContextOrDiscard(ctx).Info("Cannot follow InjectionPolicies; "+effect, "cause", err.Error())
+			log.FromContext(ctx).Info("Cannot follow InjectionPolicies; "+effect, "cause", err.Error())
 		}
 		failing = err != nil
 	}, policyRetry)

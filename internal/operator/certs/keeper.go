@@ -6,13 +6,13 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 )
 
 const (
@@ -77,7 +77,7 @@ func (k *Keeper) Start(ctx context.Context) error {
 	for {
 		next, err := k.Sync(ctx, time.Now())
 		if err != nil && ctx.Err() == nil {
-			slog.Error("Cannot keep the webhook's certificate; trying again", "error", err)
+			log.FromContext(ctx).Error(err, "Cannot keep the webhook's certificate; trying again")
 		}
 		select {
 		case <-ctx.Done():
@@ -131,7 +131,8 @@ func (k *Keeper) adopt(wanted Credential, now time.Time) (next time.Duration) {
 		return handover - published
 	}
 	k.serving = wanted
-	if k.trusted = k.trusted || published >= settle; !k.trusted {
+	k.trusted = k.trusted || published >= settle
+	if !k.trusted {
 		return settle - published
 	}
 	return interval

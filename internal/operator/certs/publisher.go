@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/x509"
 	"fmt"
-	"log/slog"
 	"path"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 )
 
 // Publisher tells the API server, in both webhook configurations, whom to call and whom to trust.
@@ -57,13 +57,14 @@ func (p Publisher) publish(ctx context.Context, t trust) error {
 			continue
 		}
 		// A patch keeps fields that are newer than our types, and the lock keeps another replica's authority.
-		if err := p.Client.Patch(ctx, object, client.StrategicMergeFrom(before, client.MergeFromWithOptimisticLock{})); err != nil {
+		patch := client.StrategicMergeFrom(before, client.MergeFromWithOptimisticLock{})
+		if err := p.Client.Patch(ctx, object, patch); err != nil {
 			return fmt.Errorf("publish the authority in webhook configuration %s: %w", p.Configuration, err)
 		}
 		changed = true
 	}
 	if changed {
-		slog.Info("Published the webhook's address and authority", "configuration", p.Configuration)
+		log.FromContext(ctx).Info("Published the webhook's address and authority", "configuration", p.Configuration)
 	}
 	return nil
 }

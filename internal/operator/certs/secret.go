@@ -3,13 +3,13 @@ package certs
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 )
 
 const (
@@ -53,12 +53,17 @@ func (s *SecretSource) Current(ctx context.Context, now time.Time) (Credential, 
 // authority fails with a conflict or "already exists" if another replica wrote first.
 func (s *SecretSource) authority(ctx context.Context, now time.Time) (*Authority, error) {
 	secret := &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: s.Secret.Namespace, Name: s.Secret.Name, Labels: map[string]string{"app.kubernetes.io/name": "otelkeeper"}},
-		Type:       corev1.SecretTypeTLS,
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: s.Secret.Namespace,
+			Name:      s.Secret.Name,
+			Labels:    map[string]string{"app.kubernetes.io/name": "otelkeeper"},
+		},
+		Type: corev1.SecretTypeTLS,
 	}
-	missing := s.Client.Get(ctx, s.Secret, secret)
-	if missing != nil && !apierrors.IsNotFound(missing) {
-		return nil, missing
+	err := s.Client.Get(ctx, s.Secret, secret)
+	missing := apierrors.IsNotFound(err)
+	if err != nil && !missing {
+		return nil, err
 	}
 	authority, err := ParseAuthority(Pair{Cert: secret.Data[corev1.TLSCertKey], Key: secret.Data[corev1.TLSPrivateKeyKey]})
 	if err == nil && !Due(authority.Certificate, now) {
@@ -68,7 +73,7 @@ func (s *SecretSource) authority(ctx context.Context, now time.Time) (*Authority
 		return nil, err
 	}
 	secret.Data = map[string][]byte{corev1.TLSCertKey: authority.Cert, corev1.TLSPrivateKeyKey: authority.Key}
-	if missing != nil {
+	if missing {
 		err = s.Client.Create(ctx, secret)
 	} else {
 		err = s.Client.Update(ctx, secret)
@@ -76,6 +81,7 @@ func (s *SecretSource) authority(ctx context.Context, now time.Time) (*Authority
 	if err != nil {
 		return nil, err
 	}
-	slog.Info("Made a new certificate authority", "secret", s.Secret.String(), "expires", authority.Certificate.NotAfter)
+	log.FromContext(ctx).Info("Made a new certificate authority",
+		"secret", s.Secret.String(), "expires", authority.Certificate.NotAfter)
 	return authority, nil
 }
