@@ -7,13 +7,12 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
-	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
-	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+	"github.com/otelkeeper/otelkeeper/internal/core/status"
 	"github.com/otelkeeper/otelkeeper/internal/core/version"
 )
 
@@ -30,7 +29,10 @@ func setupMetrics(_ context.Context, e *env) error {
 			return err
 		}
 	}
-	return errors.Join(metrics.Registry.Register(info), metrics.Registry.Register(newResourceMetrics(e.manager.GetCache())))
+	return errors.Join(
+		metrics.Registry.Register(info),
+		metrics.Registry.Register(newResourceMetrics(e.manager.GetCache())),
+	)
 }
 
 // resourceMetrics reads the stored resources at each scrape, so every replica gives the same answer
@@ -42,7 +44,7 @@ type resourceMetrics struct {
 
 func newResourceMetrics(cache client.Reader) resourceMetrics {
 	return resourceMetrics{cache: cache, state: prometheus.NewDesc("otelkeeper_resource_state",
-		"1 for each resource, with its state (ready, reconciling or stalled) and the reason of its Ready condition.",
+		"1 for each resource, with its state (ready, reconciling, stalled or unmanaged) and the reason for it.",
 		[]string{"kind", "resource_namespace", "name", "state", "reason"}, nil)}
 }
 
@@ -51,45 +53,17 @@ func (m resourceMetrics) Describe(out chan<- *prometheus.Desc) { out <- m.state 
 func (m resourceMetrics) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
 	defer cancel()
-	for _, list := range []client.ObjectList{
-		&v1beta1.OpenTelemetryCollectorList{}, &v1alpha1.InstrumentationList{}, &v1alpha1.TargetAllocatorList{}, &v1alpha1.OpAMPBridgeList{},
-	} {
+	for _, kind := range kube.UpstreamKinds() {
+		list := kind.NewList()
 		if m.cache.List(ctx, list, client.UnsafeDisableDeepCopy) != nil {
 			return // The cache is still filling, and the other metrics are worth having meanwhile.
 		}
 		_ = meta.EachListItem(list, func(item runtime.Object) error { // It fails only for what is not a list.
-			kind, object, status := statusOf(item)
-			state, reason := stateOf(object, status)
-			out <- prometheus.MustNewConstMetric(m.state, prometheus.GaugeValue, 1, kind, object.Namespace, object.Name, state, reason)
+			resource := item.(kube.Object)
+			state := status.Of(resource)
+			out <- prometheus.MustNewConstMetric(m.state, prometheus.GaugeValue, 1,
+				kind.Kind, resource.GetNamespace(), resource.GetName(), string(state.Phase), state.Reason)
 			return nil
 		})
-	}
-}
-
-func statusOf(item runtime.Object) (kind string, object *metav1.ObjectMeta, status v1beta1.Status) {
-	switch o := item.(type) {
-	case *v1beta1.OpenTelemetryCollector:
-		return "OpenTelemetryCollector", &o.ObjectMeta, o.Status.Status
-	case *v1alpha1.Instrumentation:
-		return "Instrumentation", &o.ObjectMeta, o.Status.Status
-	case *v1alpha1.TargetAllocator:
-		return "TargetAllocator", &o.ObjectMeta, o.Status.Status
-	default:
-		bridge := o.(*v1alpha1.OpAMPBridge)
-		return "OpAMPBridge", &bridge.ObjectMeta, bridge.Status.Status
-	}
-}
-
-func stateOf(object *metav1.ObjectMeta, status v1beta1.Status) (state, reason string) {
-	ready := meta.FindStatusCondition(status.Conditions, v1beta1.ConditionReady)
-	switch {
-	case ready == nil || status.ObservedGeneration != object.Generation:
-		return "reconciling", "NotObserved"
-	case meta.IsStatusConditionTrue(status.Conditions, v1beta1.ConditionStalled):
-		return "stalled", ready.Reason
-	case ready.Status == metav1.ConditionTrue:
-		return "ready", ready.Reason
-	default:
-		return "reconciling", ready.Reason
 	}
 }
