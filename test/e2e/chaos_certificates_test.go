@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/deploy"
+	"github.com/otelkeeper/otelkeeper/internal/cluster/cabundle"
 	"github.com/otelkeeper/otelkeeper/internal/operator/certs"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
@@ -52,7 +53,7 @@ func chaosLeaves(t *testing.T) ([]*x509.Certificate, error) {
 	for _, configuration := range []client.Object{&admissionv1.MutatingWebhookConfiguration{}, &admissionv1.ValidatingWebhookConfiguration{}} {
 		testenv.Must(t, env.Get(t, "", "otelkeeper", configuration))
 		roots := x509.NewCertPool()
-		roots.AppendCertsFromPEM(certs.ClientConfigs(configuration)[0].CABundle)
+		roots.AppendCertsFromPEM(cabundle.ClientConfigs(configuration)[0].CABundle)
 		for _, leaf := range leaves {
 			if _, err := leaf.Verify(x509.VerifyOptions{Roots: roots, DNSName: "otelkeeper-webhook." + deploy.Namespace + ".svc"}); err != nil {
 				return nil, fmt.Errorf("%T: %w", configuration, err)
@@ -96,7 +97,7 @@ func (c *chaos) deleteAuthority(t *testing.T, _ *rand.Rand) {
 	c.withNoMiss(t, func() {
 		secret := chaosAuthoritySecret()
 		testenv.Must(t, env.Get(t, secret.Namespace, secret.Name, secret))
-		old := certs.ParseBundle(secret.Data[corev1.TLSCertKey])[0]
+		old := cabundle.Parse(secret.Data[corev1.TLSCertKey])[0]
 		testenv.Must(t, env.Client.Delete(t.Context(), secret))
 		chaosAwaitLeaves(t, "from a new authority", func(leaf *x509.Certificate) bool { return leaf.CheckSignatureFrom(old) != nil })
 	})

@@ -13,9 +13,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/cluster/cabundle"
 	"github.com/otelkeeper/otelkeeper/internal/cluster/selfcheck"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
-	"github.com/otelkeeper/otelkeeper/internal/operator/certs"
 )
 
 // expiryWarning is how long before the end of an authority doctor warns. Ours are renewed long before.
@@ -41,8 +41,8 @@ func (d *Doctor) checkCertificate(ctx context.Context) Check {
 		} else if err != nil {
 			return unknown(err)
 		}
-		for _, config := range certs.ClientConfigs(configuration) {
-			bundle := certs.ParseBundle(config.CABundle)
+		for _, config := range cabundle.ClientConfigs(configuration) {
+			bundle := cabundle.Parse(config.CABundle)
 			if len(bundle) == 0 {
 				return Problem.saying("Webhook configuration %s has no caBundle: see the operator's log, or whatever injects a supplied certificate's CA", name)
 			}

@@ -113,23 +113,3 @@ func Due(certificate *x509.Certificate, now time.Time) bool {
 	life := max(certificate.NotAfter.Sub(certificate.NotBefore)-clockSkew, 0)
 	return now.Before(certificate.NotBefore) || now.After(certificate.NotAfter.Add(-life/3))
 }
-
-// ParseBundle returns the certificates in PEM text, and passes over anything else.
-func ParseBundle(text []byte) []*x509.Certificate {
-	var bundle []*x509.Certificate
-	for block, rest := pem.Decode(text); block != nil; block, rest = pem.Decode(rest) {
-		if certificate, err := x509.ParseCertificate(block.Bytes); err == nil {
-			bundle = append(bundle, certificate)
-		}
-	}
-	return bundle
-}
-
-// EncodeBundle returns certificates as PEM text.
-func EncodeBundle(bundle []*x509.Certificate) []byte {
-	var text []byte
-	for _, certificate := range bundle {
-		text = append(text, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Raw})...)
-	}
-	return text
-}

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/otelkeeper/otelkeeper/internal/cluster/cabundle"
 	"github.com/otelkeeper/otelkeeper/internal/operator/certs"
 )
 
@@ -24,7 +25,7 @@ func issue(t *testing.T, now time.Time, lifetime time.Duration) (*certs.Authorit
 	if err != nil {
 		t.Fatal(err)
 	}
-	return authority, pair, certs.ParseBundle(pair.Cert)[0]
+	return authority, pair, cabundle.Parse(pair.Cert)[0]
 }
 
 func TestALeafServesBothEndsOfAConnection(t *testing.T) {

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"time"
+
+	"github.com/otelkeeper/otelkeeper/internal/cluster/cabundle"
 )
 
 // FileSource reads a certificate that someone else issues and renews.
@@ -27,5 +29,5 @@ func (s FileSource) Current(context.Context, time.Time) (Credential, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Credential{}, err
 	}
-	return Credential{Leaf: &leaf, Roots: ParseBundle(roots), Supplied: true}, nil
+	return Credential{Leaf: &leaf, Roots: cabundle.Parse(roots), Supplied: true}, nil
 }

@@ -14,6 +14,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/otelkeeper/otelkeeper/internal/cluster/cabundle"
 )
 
 // Publisher tells the API server, in both webhook configurations, whom to call and whom to trust.
@@ -47,7 +49,7 @@ func (p Publisher) publish(ctx context.Context, t trust) error {
 			return fmt.Errorf("read webhook configuration %s: %w", p.Configuration, err)
 		}
 		before := object.DeepCopyObject().(client.Object)
-		for _, config := range ClientConfigs(object) {
+		for _, config := range cabundle.ClientConfigs(object) {
 			p.address(config)
 			if len(t.roots) > 0 && (!t.yield || !hasInjector(object)) {
 				config.CABundle = t.bundle(config.CABundle)
@@ -67,22 +69,6 @@ func (p Publisher) publish(ctx context.Context, t trust) error {
 		log.FromContext(ctx).Info("Published the webhook's address and authority", "configuration", p.Configuration)
 	}
 	return nil
-}
-
-// ClientConfigs returns how each webhook of a mutating or validating configuration is called.
-func ClientConfigs(configuration client.Object) []*admissionv1.WebhookClientConfig {
-	var configs []*admissionv1.WebhookClientConfig
-	switch c := configuration.(type) {
-	case *admissionv1.MutatingWebhookConfiguration:
-		for i := range c.Webhooks {
-			configs = append(configs, &c.Webhooks[i].ClientConfig)
-		}
-	case *admissionv1.ValidatingWebhookConfiguration:
-		for i := range c.Webhooks {
-			configs = append(configs, &c.Webhooks[i].ClientConfig)
-		}
-	}
-	return configs
 }
 
 // address points a webhook at the URL, or back at the Service after a run outside the cluster.
@@ -113,7 +99,7 @@ func hasInjector(configuration client.Object) bool {
 
 // bundle keeps the order of what is published, so that replicas never rewrite each other's work.
 func (t trust) bundle(published []byte) []byte {
-	bundle := slices.DeleteFunc(ParseBundle(published), func(c *x509.Certificate) bool {
+	bundle := slices.DeleteFunc(cabundle.Parse(published), func(c *x509.Certificate) bool {
 		return !slices.ContainsFunc(t.roots, c.Equal) && (!t.keepOthers || t.now.After(c.NotAfter))
 	})
 	for _, root := range t.roots {
@@ -121,5 +107,5 @@ func (t trust) bundle(published []byte) []byte {
 			bundle = append(bundle, root)
 		}
 	}
-	return EncodeBundle(bundle)
+	return cabundle.Encode(bundle)
 }

@@ -10,6 +10,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/otelkeeper/otelkeeper/internal/cluster/cabundle"
 )
 
 const (
@@ -46,7 +48,7 @@ func (s *SecretSource) Current(ctx context.Context, now time.Time) (Credential, 
 	if err != nil {
 		return Credential{}, err
 	}
-	s.issued = Credential{Leaf: leaf, Roots: ParseBundle(authority.Cert)}
+	s.issued = Credential{Leaf: leaf, Roots: cabundle.Parse(authority.Cert)}
 	return s.issued, nil
 }
 

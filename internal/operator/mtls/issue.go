@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/otelkeeper/otelkeeper/internal/cluster/cabundle"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/allocator"
 	"github.com/otelkeeper/otelkeeper/internal/operator/certs"
 )
@@ -56,7 +57,7 @@ func renewAuthority(name string, stored entries, now time.Time) (entries, *certs
 	}
 
 	data := entries{corev1.TLSCertKey: current.Cert, corev1.TLSPrivateKeyKey: current.Key}
-	trusted := append(certs.ParseBundle(stored[allocator.AuthorityKey]), current.Certificate)
+	trusted := append(cabundle.Parse(stored[allocator.AuthorityKey]), current.Certificate)
 	if successor != nil {
 		data[successorCertKey], data[successorKeyKey] = successor.Cert, successor.Key
 		trusted = append(trusted, successor.Certificate)
@@ -67,7 +68,7 @@ func renewAuthority(name string, stored entries, now time.Time) (entries, *certs
 			bundle = append(bundle, certificate)
 		}
 	}
-	data[allocator.AuthorityKey] = certs.EncodeBundle(bundle)
+	data[allocator.AuthorityKey] = cabundle.Encode(bundle)
 	return data, current, nil
 }
 

@@ -12,6 +12,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/otelkeeper/otelkeeper/internal/cluster/cabundle"
 	"github.com/otelkeeper/otelkeeper/internal/operator/certs"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
@@ -57,7 +58,7 @@ func TestOurCertificatesWorkAndAreRenewedBeforeTheyExpire(t *testing.T) {
 	testenv.Must(t, err)
 	server := f.secret("server")
 	const day = 24 * time.Hour
-	old, err := authority.Issue("old", certs.ParseBundle(server.Data["tls.crt"])[0].DNSNames, time.Now().Add(-70*day), 90*day)
+	old, err := authority.Issue("old", cabundle.Parse(server.Data["tls.crt"])[0].DNSNames, time.Now().Add(-70*day), 90*day)
 	testenv.Must(t, err)
 	server.Data["tls.crt"], server.Data["tls.key"] = old.Cert, old.Key
 	testenv.Must(t, env.Client.Update(t.Context(), server))

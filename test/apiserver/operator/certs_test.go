@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/otelkeeper/otelkeeper/internal/cluster/cabundle"
 	"github.com/otelkeeper/otelkeeper/internal/operator/certs"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
@@ -80,7 +81,7 @@ func (k *keepers) wantTrusted(bundle []byte, all ...*certs.Keeper) {
 
 func (k *keepers) wantAuthorities(want int) {
 	k.Helper()
-	if got := len(certs.ParseBundle(k.published().CABundle)); got != want {
+	if got := len(cabundle.Parse(k.published().CABundle)); got != want {
 		k.Fatalf("%d authorities are published, want %d", got, want)
 	}
 }

@@ -14,7 +14,7 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/otelkeeper/otelkeeper/internal/operator/certs"
+	"github.com/otelkeeper/otelkeeper/internal/cluster/cabundle"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
@@ -79,7 +79,7 @@ func TestTwoReplicasLoseNoAdmission(t *testing.T) {
 	const delay = "--shutdown-delay=2s"
 	replicas := startTogether(t, e, delay)
 	testenv.Eventually(t, webhookAnswers(t, e))
-	if bundle, err := publishedBundle(t, e); err != nil || len(certs.ParseBundle(bundle)) != 1 {
+	if bundle, err := publishedBundle(t, e); err != nil || len(cabundle.Parse(bundle)) != 1 {
 		t.Fatalf("got the bundle %s (%v), want the one authority that won the race", bundle, err)
 	}
 
@@ -96,7 +96,7 @@ func TestTwoReplicasLoseNoAdmission(t *testing.T) {
 				return err
 			}
 			for _, replica := range replicas {
-				if root, err := issuer(t, e, replica); err != nil || !root.Equal(certs.ParseBundle(secret.Data["tls.crt"])[0]) {
+				if root, err := issuer(t, e, replica); err != nil || !root.Equal(cabundle.Parse(secret.Data["tls.crt"])[0]) {
 					return errors.Join(err, errors.New("a replica is still on the old authority"))
 				}
 			}
