@@ -13,8 +13,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/internal/cli/crdschema"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
-	"github.com/otelkeeper/otelkeeper/internal/core/objects"
-	"github.com/otelkeeper/otelkeeper/internal/operator/webhook"
+	"github.com/otelkeeper/otelkeeper/internal/core/validate"
 )
 
 const observabilityFinalizer = "clusterobservability.opentelemetry.io/finalizer"
@@ -60,9 +59,8 @@ func (t *takeover) review(resource *unstructured.Unstructured, schemas crdschema
 	if len(report.Errors) > 0 {
 		t.warnf("%s has fields that our CRD does not keep, so only the backup will have them: %s", name, summary(report.Errors))
 	}
-	validator := webhook.Validator{Settings: t.settings.Inject, Cluster: func() objects.Cluster { return t.cluster }}
 	if data, err := admitted.MarshalJSON(); err == nil {
-		if errors := validator.Check(resource.GetKind(), data).Errors; len(errors) > 0 {
+		if errors := validate.JSON(resource.GetKind(), data, t.settings.Inject, t.cluster).Errors; len(errors) > 0 {
 			t.warnf("%s will be Stalled until it is corrected, and its pods keep running: %s", name, summary(errors))
 		}
 	}

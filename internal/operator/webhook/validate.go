@@ -10,17 +10,12 @@ import (
 
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	kjson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
-	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
-	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
-	"github.com/otelkeeper/otelkeeper/internal/core/objects/allocator"
-	"github.com/otelkeeper/otelkeeper/internal/core/objects/bridge"
-	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
+	"github.com/otelkeeper/otelkeeper/internal/core/validate"
 )
 
 // ValidatePath is where the validating webhook is served.
@@ -36,63 +31,19 @@ type Validator struct {
 	Cluster  func() objects.Cluster
 }
 
-// checkFor returns the check of a kind, or nil. Both versions of a collector have one form.
-func (v Validator) checkFor(kind string) func(object []byte) finding.Report {
-	settings, cluster := v.Settings.Build, v.Cluster()
-	switch kind {
-	case "OpenTelemetryCollector":
-		return decoding(func(o *v1beta1.OpenTelemetryCollector) finding.Report {
-			return collector.Validate(o, collector.Facts{Settings: settings, Cluster: cluster})
-		})
-	case "TargetAllocator":
-		return decoding(func(o *v1alpha1.TargetAllocator) finding.Report {
-			return allocator.Validate(o, allocator.Facts{Settings: settings, Cluster: cluster})
-		})
-	case "OpAMPBridge":
-		return decoding(func(o *v1alpha1.OpAMPBridge) finding.Report {
-			return bridge.Validate(o, bridge.Facts{Settings: settings, Cluster: cluster})
-		})
-	case "Instrumentation":
-		return decoding(func(o *v1alpha1.Instrumentation) finding.Report { return inject.Validate(o, v.Settings) })
-	case "InjectionPolicy":
-		return decoding(inject.ValidatePolicy)
-	default:
-		return nil
-	}
-}
-
-func decoding[T any](validate func(*T) finding.Report) func([]byte) finding.Report {
-	return func(data []byte) (report finding.Report) {
-		object := new(T)
-		if err := kjson.Unmarshal(data, object); err != nil {
-			report.Errorf("spec", "cannot be read: %v", err)
-			return report
-		}
-		return validate(object)
-	}
-}
-
-// Check validates an object of one of our kinds, given as JSON.
-func (v Validator) Check(kind string, object []byte) finding.Report {
-	if check := v.checkFor(kind); check != nil {
-		return check(object)
-	}
-	return finding.Report{}
-}
-
 // Handle answers one admission.
 func (v Validator) Handle(_ context.Context, request admission.Request) admission.Response {
 	if !bringsNewSpec(request) {
 		return admission.Allowed("")
 	}
-	report := v.Check(request.Kind.Kind, request.Object.Raw)
+	report := validate.JSON(request.Kind.Kind, request.Object.Raw, v.Settings, v.Cluster())
 	response := admission.Allowed("")
 	if len(report.Errors) > 0 {
 		response = refusal(request, shorten(report.Errors))
 	}
 	for _, warning := range finding.Strings(shorten(report.Warnings)) {
 		// The API server drops a warning that holds a line break or a tab.
-		response.Warnings = append(response.Warnings, strings.Join(strings.Fields(warning), " "))
+		response.Warnings = append(response.Warnings, finding.OneLine(warning))
 	}
 	return response
 }
@@ -128,7 +79,8 @@ func shorten(findings []finding.Finding) []finding.Finding {
 func refusal(request admission.Request, errors []finding.Finding) admission.Response {
 	details := &metav1.StatusDetails{Group: request.Kind.Group, Kind: request.Kind.Kind, Name: request.Name}
 	for _, e := range errors {
-		details.Causes = append(details.Causes, metav1.StatusCause{Type: metav1.CauseTypeFieldValueInvalid, Field: e.Field, Message: e.Message})
+		cause := metav1.StatusCause{Type: metav1.CauseTypeFieldValueInvalid, Field: e.Field, Message: e.Message}
+		details.Causes = append(details.Causes, cause)
 	}
 	return admission.Response{AdmissionResponse: admissionv1.AdmissionResponse{Result: &metav1.Status{
 		Status: metav1.StatusFailure, Code: http.StatusUnprocessableEntity, Reason: metav1.StatusReasonInvalid, Details: details,
