@@ -26,11 +26,15 @@ const (
 	Extension Kind = "extension"
 )
 
-// kinds is in the order of the rendered sections.
-var kinds = []Kind{Receiver, Exporter, Processor, Connector, Extension}
+// Kinds returns the kinds of component, in the order in which data passes them, and extensions last.
+func Kinds() []Kind { return []Kind{Receiver, Processor, Exporter, Connector, Extension} }
 
-// section is the key under which components of this kind are defined, or listed in a pipeline.
-func (k Kind) section() string { return string(k) + "s" }
+// sectionOrder is Kinds in the order of the rendered file. The file is hashed, so another order
+// would roll every collector.
+var sectionOrder = []Kind{Receiver, Exporter, Processor, Connector, Extension}
+
+// Section is the key under which components of this kind are defined, or listed in a pipeline.
+func (k Kind) Section() string { return string(k) + "s" }
 
 // ID names a component or a pipeline: a type, and optionally a slash and a name.
 type ID string
@@ -111,13 +115,13 @@ func (c *Config) kindAt(end Kind, id ID) Kind {
 }
 
 func (c *Config) defines(kind Kind, id ID) bool {
-	_, ok := objectAt(c.root, kind.section())[string(id)]
+	_, ok := objectAt(c.root, kind.Section())[string(id)]
 	return ok
 }
 
 // settings returns a component's settings, or nil if it has none.
 func (c *Config) settings(kind Kind, id ID) object {
-	return objectAt(c.root, kind.section(), string(id))
+	return objectAt(c.root, kind.Section(), string(id))
 }
 
 func (c *Config) clone() *Config {

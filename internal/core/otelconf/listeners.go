@@ -127,7 +127,7 @@ type site struct {
 
 // keys is the path from the config's root to the mapping that holds the address.
 func (s site) keys() []string {
-	return append([]string{s.kind.section(), string(s.id)}, s.path()...)
+	return append([]string{s.kind.Section(), string(s.id)}, s.path()...)
 }
 
 // sites returns the listeners that exist, in a fixed order.

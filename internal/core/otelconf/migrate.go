@@ -87,7 +87,7 @@ func (m *migrator) warnUnknownVersion(where path) {
 // each visits the defined components of a type. Their settings may be nil.
 func (m *migrator) each(kind Kind, typ string, visit func(id ID, settings object, where path)) {
 	var ids []ID
-	for key := range objectAt(m.root, kind.section()) {
+	for key := range objectAt(m.root, kind.Section()) {
 		if ID(key).Type() == typ {
 			ids = append(ids, ID(key))
 		}
@@ -141,22 +141,22 @@ func (m *migrator) rewriteReferences(kind Kind, ids map[ID]ID) {
 	}
 	for _, owner := range owners {
 		var list []any
-		for _, id := range stringsAt[ID](owner, kind.section()) {
+		for _, id := range stringsAt[ID](owner, kind.Section()) {
 			if to, changes := ids[id]; !changes {
 				list = append(list, string(id))
 			} else if to != "" {
 				list = append(list, string(to))
 			}
 		}
-		if owner[kind.section()] = list; len(list) == 0 {
-			delete(owner, kind.section())
+		if owner[kind.Section()] = list; len(list) == 0 {
+			delete(owner, kind.Section())
 		}
 	}
 }
 
 // renameType gives components a new type. One whose new ID is taken gets its old type as a name.
 func (m *migrator) renameType(kind Kind, from, to string, convert func(settings object, where path)) {
-	section, renamed := objectAt(m.root, kind.section()), map[ID]ID{}
+	section, renamed := objectAt(m.root, kind.Section()), map[ID]ID{}
 	m.each(kind, from, func(id ID, settings object, where path) {
 		newID := ID(to + string(id[len(from):]))
 		for n := 1; m.defines(kind, newID); n++ {
@@ -181,7 +181,7 @@ func (m *migrator) renameType(kind Kind, from, to string, convert func(settings 
 func (m *migrator) removeType(kind Kind, typ, reason string) {
 	removed := map[ID]ID{}
 	m.each(kind, typ, func(id ID, _ object, where path) {
-		delete(objectAt(m.root, kind.section()), string(id))
+		delete(objectAt(m.root, kind.Section()), string(id))
 		removed[id] = ""
 		m.note(where, "removed, as %s", reason)
 	})

@@ -59,8 +59,8 @@ func decodeConfig(raw []byte, isText bool, r *reporter) (any, error) {
 // the one form that the hash is defined on.
 func checkShape(root object, r *reporter) {
 	dropUnknown(root, configPath, r, "receivers", "processors", "exporters", "connectors", "extensions", "service")
-	for _, kind := range kinds {
-		checkMapping(root, kind.section(), configPath, r)
+	for _, kind := range sectionOrder {
+		checkMapping(root, kind.Section(), configPath, r)
 	}
 	setDefault(root, "receivers", object{})
 	setDefault(root, "exporters", object{})

@@ -97,7 +97,7 @@ func (c *Config) WithAllocator(link AllocatorLink) *Config {
 		return c
 	}
 	out := c.clone()
-	settings := ensure(out.root, Receiver.section(), string(allocatedReceiver))
+	settings := ensure(out.root, Receiver.Section(), string(allocatedReceiver))
 	if settings == nil {
 		return c
 	}

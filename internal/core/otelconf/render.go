@@ -45,10 +45,10 @@ func (o ordered) MarshalJSON() ([]byte, error) {
 func layout(root object) ordered {
 	top := object{"service": pick(objectAt(root, "service"), "extensions", "telemetry", "pipelines")}
 	var keys []string
-	for _, kind := range kinds {
-		if section, ok := root[kind.section()]; ok {
-			top[kind.section()] = section
-			keys = append(keys, kind.section())
+	for _, kind := range sectionOrder {
+		if section, ok := root[kind.Section()]; ok {
+			top[kind.Section()] = section
+			keys = append(keys, kind.Section())
 		}
 	}
 	return ordered{keys: append(keys, "service"), members: top}

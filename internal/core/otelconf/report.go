@@ -43,7 +43,7 @@ func (p path) String() string {
 	}
 }
 
-func componentPath(kind Kind, id ID) path { return configPath.key(kind.section(), string(id)) }
+func componentPath(kind Kind, id ID) path { return configPath.key(kind.Section(), string(id)) }
 
 // clip makes a user's text fit to stand in a one-line message.
 func clip[S ~string](text S) string {

@@ -39,7 +39,7 @@ func (c *Config) checkPipelines(r *reporter) {
 			r.errorf(where.key(string(p.ID)), "is not named after a signal: use traces, metrics, logs or profiles, optionally followed by /name")
 		}
 		for _, kind := range []Kind{Receiver, Processor, Exporter} {
-			c.checkReferences(kind, p.list(kind), where.key(string(p.ID), kind.section()), r)
+			c.checkReferences(kind, p.list(kind), where.key(string(p.ID), kind.Section()), r)
 		}
 	}
 }
@@ -60,10 +60,10 @@ func (c *Config) checkReferences(kind Kind, ids []ID, where path, r *reporter) {
 }
 
 func (c *Config) adviceFor(kind Kind, id ID) string {
-	advice := fmt.Sprintf("add \"%s: {}\" under spec.config.%s, or remove it here", clip(id), kind.section())
-	for _, other := range kinds {
+	advice := fmt.Sprintf("add \"%s: {}\" under spec.config.%s, or remove it here", clip(id), kind.Section())
+	for _, other := range sectionOrder {
 		if c.defines(other, id) {
-			return fmt.Sprintf("%s; the one under %s does not count", advice, other.section())
+			return fmt.Sprintf("%s; the one under %s does not count", advice, other.Section())
 		}
 	}
 	return advice + "; a key with no value can be lost on the way to the cluster"

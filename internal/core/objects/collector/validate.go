@@ -111,7 +111,7 @@ func (c *collector) validateMounts(r *finding.Report) {
 
 // validateAgainstConfig runs the rules that need the config.
 func (c *collector) validateAgainstConfig() (r finding.Report) {
-	for _, kind := range []otelconf.Kind{otelconf.Receiver, otelconf.Processor, otelconf.Exporter, otelconf.Connector, otelconf.Extension} {
+	for _, kind := range otelconf.Kinds() {
 		for _, id := range c.config.Enabled(kind) {
 			if slices.ContainsFunc(c.facts.Settings.DisabledComponents, func(disabled string) bool {
 				return strings.EqualFold(disabled, string(kind)+"."+id.Type())
