@@ -9,6 +9,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 const (
@@ -62,7 +64,7 @@ func attributeKeys(value string) map[string]bool {
 }
 
 // encodeText writes text so that an SDK reads exactly that.
-func encodeText(text string) string { return asText(percentEncode(text, `,=;"\%`)) }
+func encodeText(text string) string { return kube.EscapeEnvPart(percentEncode(text, `,=;"\%`)) }
 
 // encodeTemplate is for an Instrumentation's values, which may refer to variables and be
 // percent-encoded already.
@@ -89,17 +91,17 @@ func percentEncode(text, special string) string {
 func (j *job) attributes(app *corev1.Container) attributes {
 	pod, config := j.pod, &j.Source.common
 	// These derived values are guesses, so they give way to the resource's.
-	a := attributes{serviceNamespace: pod.Namespace, nodeNameKey: reference(nodeNameVar)}
+	a := attributes{serviceNamespace: pod.Namespace, nodeNameKey: kube.EnvReference(nodeNameVar)}
 	if config.Resource.AddK8sUIDAttributes {
-		a[podUIDKey] = reference(podUIDVar)
+		a[podUIDKey] = kube.EnvReference(podUIDVar)
 	}
 	for key, value := range config.Resource.Attributes {
 		if key != "" {
 			a[encodeText(key)] = encodeTemplate(value)
 		}
 	}
-	a[namespaceKey], a[containerKey], a[podNameKey] = pod.Namespace, app.Name, reference(podNameVar)
-	a[serviceInstanceID] = pod.Namespace + "." + reference(podNameVar) + "." + app.Name
+	a[namespaceKey], a[containerKey], a[podNameKey] = pod.Namespace, app.Name, kube.EnvReference(podNameVar)
+	a[serviceInstanceID] = pod.Namespace + "." + kube.EnvReference(podNameVar) + "." + app.Name
 	if pod.Spec.NodeName != "" {
 		a[nodeNameKey] = encodeText(pod.Spec.NodeName)
 	}
@@ -126,7 +128,7 @@ func (j *job) label(key string) string {
 
 // serviceName returns the name of app's service, ready to be a variable's value.
 func (j *job) serviceName(app *corev1.Container) string {
-	explicit := cmp.Or(asText(j.pod.Annotations[attributePrefix+serviceName]),
+	explicit := cmp.Or(kube.EscapeEnvPart(j.pod.Annotations[attributePrefix+serviceName]),
 		j.label("app.kubernetes.io/instance"), j.label("app.kubernetes.io/name"), j.Source.common.Resource.Attributes[serviceName])
 	if explicit != "" {
 		return explicit
@@ -134,7 +136,7 @@ func (j *job) serviceName(app *corev1.Container) string {
 	for _, kind := range workloadKinds {
 		for _, owner := range j.facts.Owners {
 			if strings.EqualFold(owner.Kind, kind) {
-				return asText(owner.Name)
+				return kube.EscapeEnvPart(owner.Name)
 			}
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 const (
@@ -72,12 +73,12 @@ func (j *job) configureAttach(s server, e *environment, t *target) *Problem {
 }
 
 // isLate reports whether only the kubelet knows the variable's value.
-func isLate(v corev1.EnvVar) bool { return v.ValueFrom != nil || len(references(v.Value)) > 0 }
+func isLate(v corev1.EnvVar) bool { return v.ValueFrom != nil || len(kube.EnvReferences(v.Value)) > 0 }
 
 // directives returns the module's settings, which name the service just as t's variables do.
 func (j *job) directives(t *target) map[string]string {
 	stated := func(key string) string {
-		return cmp.Or(t.env.statedAttribute(key), asText(j.pod.Annotations[attributePrefix+key]))
+		return cmp.Or(t.env.statedAttribute(key), kube.EscapeEnvPart(j.pod.Annotations[attributePrefix+key]))
 	}
 	name := cmp.Or(t.env.statedAttribute(serviceName), j.serviceName(t.Container))
 	for _, v := range t.env.named(serviceNameVar, "") {
@@ -104,7 +105,7 @@ func (e *environment) statedAttribute(key string) string {
 		name, value, _ := strings.Cut(pair, "=")
 		if strings.TrimSpace(name) == key && !strings.Contains(value, "$") {
 			if text, err := url.PathUnescape(strings.TrimSpace(value)); err == nil {
-				return asText(text)
+				return kube.EscapeEnvPart(text)
 			}
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // helperPrefix starts the name of a variable that holds what the application itself set, where
@@ -44,16 +46,6 @@ func literal(name, value string) corev1.EnvVar { return corev1.EnvVar{Name: name
 
 func podField(name, path string) corev1.EnvVar {
 	return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: path}}}
-}
-
-func reference(name string) string { return "$(" + name + ")" }
-
-// asText keeps the kubelet from expanding anything in text.
-func asText(text string) string {
-	if !strings.Contains(text, "$(") && !strings.Contains(text, "$$") && !strings.HasSuffix(text, "$") {
-		return text
-	}
-	return strings.ReplaceAll(text, "$", "$$")
 }
 
 // last returns the index of the entry that has the last word on name, or -1.
@@ -183,7 +175,7 @@ func joined(separator string, parts ...string) string {
 func (e *environment) merge(h hook, degree likelihood) {
 	helper := helperPrefix + h.name
 	refs := e.suppliers(h.name, helper, degree)
-	merged := entry{EnvVar: literal(h.name, h.join(reference(helper))), origin: added, edited: true}
+	merged := entry{EnvVar: literal(h.name, h.join(kube.EnvReference(helper))), origin: added, edited: true}
 	i := e.last(h.name)
 	if i < 0 {
 		if len(refs) == 0 {
@@ -229,31 +221,10 @@ func mayBeMissing(from *corev1.EnvVarSource) bool {
 
 func isOn(flag *bool) bool { return flag != nil && *flag }
 
-// references returns the names that the kubelet would look up in value.
-func references(value string) []string {
-	var names []string
-	for i := 0; i+1 < len(value); i++ {
-		if value[i] != '$' {
-			continue
-		}
-		i++
-		if value[i] != '(' {
-			continue
-		}
-		name, _, closed := strings.Cut(value[i+1:], ")")
-		if !closed {
-			break
-		}
-		names = append(names, name)
-		i += len(name) + 1
-	}
-	return names
-}
-
 // moveLast moves a variable to the end, unless one of the container's own that follows refers to it.
 func (e *environment) moveLast(name string) {
 	i := e.last(name)
-	if i < 0 || slices.ContainsFunc(e.entries[i+1:], func(v entry) bool { return v.origin != added && slices.Contains(references(v.Value), name) }) {
+	if i < 0 || slices.ContainsFunc(e.entries[i+1:], func(v entry) bool { return v.origin != added && slices.Contains(kube.EnvReferences(v.Value), name) }) {
 		return
 	}
 	moved := e.entries[i]
@@ -273,7 +244,7 @@ func (e *environment) order() {
 		placed[i] = true
 		v := e.entries[i]
 		if v.origin == added || v.edited {
-			for _, name := range references(v.Value) {
+			for _, name := range kube.EnvReferences(v.Value) {
 				for j, other := range e.entries {
 					movable := other.origin == added || other.Name == attributesVar && v.origin == added
 					if other.Name == name && name != v.Name && movable {
@@ -300,7 +271,7 @@ func (e *environment) carry(from *environment, name, as string) {
 			vars = from.suppliers(name, as, certainly)
 		}
 		for _, v := range vars {
-			for _, needed := range references(v.Value) {
+			for _, needed := range kube.EnvReferences(v.Value) {
 				if !seen[needed] && !e.has(needed) {
 					seen[needed] = true
 					copyAs(needed, needed)

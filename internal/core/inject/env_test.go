@@ -10,6 +10,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"pgregory.net/rapid"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 var (
@@ -231,8 +233,8 @@ func FuzzAnnotationsStayText(f *testing.F) {
 		if team := readAttributes(t, got[attributesVar])["team"]; team != text || got[serviceNameVar] != text {
 			t.Errorf("%q became attribute %q and service %q", text, team, got[serviceNameVar])
 		}
-		if names := references(asText(text)); len(names) > 0 {
-			t.Errorf("%q still refers to %q", asText(text), names)
+		if names := kube.EnvReferences(kube.EscapeEnvPart(text)); len(names) > 0 {
+			t.Errorf("%q still refers to %q", kube.EscapeEnvPart(text), names)
 		}
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/internal/core/images"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 const (
@@ -44,7 +45,7 @@ func injectGo(j *job) {
 		VolumeMounts:    []corev1.VolumeMount{{Name: volume, MountPath: kernelDebugPath}},
 	}, added)
 	if executable := j.pod.Annotations[goExecutableKey]; executable != "" {
-		agent.env.add(literal(goExecutableVar, asText(executable)))
+		agent.env.add(literal(goExecutableVar, kube.EscapeEnvPart(executable)))
 	}
 	// The agent reports for the application, so it takes over how that describes itself.
 	agent.env.carry(app.env, serviceNameVar, serviceNameVar)

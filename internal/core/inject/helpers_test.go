@@ -17,6 +17,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
@@ -186,7 +187,7 @@ func expand(text string, values map[string]string) string {
 			out.WriteString(value)
 			text = rest
 		default:
-			out.WriteString(reference(name))
+			out.WriteString(kube.EnvReference(name))
 			text = rest
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 const (
@@ -108,10 +110,10 @@ func (j *job) configureSDK(t *target, app *corev1.Container) {
 		}
 	}
 	e.addIfUnset(podField(podNameVar, "metadata.name"))
-	if generated[podUIDKey] == reference(podUIDVar) {
+	if generated[podUIDKey] == kube.EnvReference(podUIDVar) {
 		e.addIfUnset(podField(podUIDVar, "metadata.uid"))
 	}
-	if generated[nodeNameKey] == reference(nodeNameVar) {
+	if generated[nodeNameKey] == kube.EnvReference(nodeNameVar) {
 		e.addIfUnset(podField(nodeNameVar, "spec.nodeName"))
 	}
 	if len(config.Propagators) > 0 {
@@ -159,7 +161,7 @@ func (e *environment) addAttributes(generated attributes) {
 	// SDKs warn of an empty item, so one of our pairs stands in for an absent value.
 	neutral, _, _ := strings.Cut(ours, ",")
 	e.merge(hook{name: attributesVar, neutral: neutral, join: func(existing string) string {
-		if existing == reference(helperPrefix+attributesVar) {
+		if existing == kube.EnvReference(helperPrefix+attributesVar) {
 			// Its keys are unknown. Of two equal keys an SDK keeps the later, so the user's go last.
 			return ours + "," + existing
 		}

@@ -103,8 +103,8 @@ func (j *job) describePod(e *environment) {
 	}
 	e.addIfUnset(podField(podNameVar, "metadata.name"), podField(podUIDVar, "metadata.uid"), podField(nodeNameVar, "spec.nodeName"))
 	a := attributes{
-		namespaceKey: j.pod.Namespace, nodeNameKey: reference(nodeNameVar),
-		podNameKey: reference(podNameVar), podUIDKey: reference(podUIDVar),
+		namespaceKey: j.pod.Namespace, nodeNameKey: kube.EnvReference(nodeNameVar),
+		podNameKey: kube.EnvReference(podNameVar), podUIDKey: kube.EnvReference(podUIDVar),
 	}
 	a.addOwners(j.facts.Owners, []string{"deployment", "replicaset"}, true)
 	e.add(literal(attributesVar, a.String()))

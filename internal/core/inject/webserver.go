@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 const (
@@ -36,7 +38,7 @@ func shell(parameter string, names ...string) (command, args []string) {
 			}
 		}
 	}
-	return []string{"/bin/sh", "-c"}, []string{asText(text.String()), "--", parameter}
+	return []string{"/bin/sh", "-c"}, []string{kube.EscapeEnvPart(text.String()), "--", parameter}
 }
 
 // server states how a web server differs from the other. Each gets a copy of its own config

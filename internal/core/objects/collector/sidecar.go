@@ -8,6 +8,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // SidecarLabel marks a pod that has a sidecar. Its value is the collector's objects.Instance.
@@ -18,9 +19,6 @@ const configVariable = "OTEL_CONFIG"
 // maxSidecarConfig is what Linux allows one variable, less its name. Beyond it the sidecar cannot
 // start, and the application waits for it for ever.
 const maxSidecarConfig = 128<<10 - len(configVariable+"=\x00")
-
-// kubeletEscaper keeps the kubelet from expanding $$ and $(NAME) in a variable's value.
-var kubeletEscaper = strings.NewReplacer("$$", "$$$$", "$(", "$$(")
 
 // SidecarParts is what a sidecar collector adds to a pod.
 type SidecarParts struct {
@@ -42,7 +40,7 @@ func Sidecar(col *v1beta1.OpenTelemetryCollector, f Facts) (SidecarParts, findin
 	}
 	container := c.container(append(c.flags(), "--config=env:"+configVariable), nil)
 	container.Env = slices.DeleteFunc(container.Env, func(v corev1.EnvVar) bool { return v.Name == configVariable })
-	container.Env = append(container.Env, corev1.EnvVar{Name: configVariable, Value: kubeletEscaper.Replace(c.config.YAML())})
+	container.Env = append(container.Env, corev1.EnvVar{Name: configVariable, Value: kube.EscapeEnv(c.config.YAML())})
 	return SidecarParts{Container: container, InitContainers: c.spec.InitContainers, Volumes: c.userVolumes()}, report
 }
 
@@ -54,7 +52,7 @@ func (c *collector) validateSidecar(r *finding.Report) {
 		return
 	}
 	for _, variable := range c.spec.Env {
-		if strings.Contains(file, "$("+variable.Name+")") {
+		if strings.Contains(file, kube.EnvReference(variable.Name)) {
 			r.Warnf("spec.config", "$(%s) reaches the collector as it is written: for the variable's value, write ${env:%[1]s}", variable.Name)
 		}
 	}
