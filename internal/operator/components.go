@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"github.com/prometheus/client_golang/prometheus"
-	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
 	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 )
@@ -23,9 +23,13 @@ func newComponentMetrics(cache client.Reader) componentMetrics {
 	describe := func(name, help string) *prometheus.Desc {
 		return prometheus.NewDesc("opentelemetry_collector_"+name, help, []string{"collector_name", "namespace", "type"}, nil)
 	}
-	m := componentMetrics{cache: cache, info: describe("info", "1 for each collector, with its mode as the type."), components: map[otelconf.Kind]*prometheus.Desc{}}
-	for _, class := range []otelconf.Kind{otelconf.Receiver, otelconf.Processor, otelconf.Exporter, otelconf.Connector, otelconf.Extension} {
-		m.components[class] = describe(string(class)+"s", "1 for each type of "+string(class)+" that a collector uses.")
+	m := componentMetrics{
+		cache:      cache,
+		info:       describe("info", "1 for each collector, with its mode as the type."),
+		components: map[otelconf.Kind]*prometheus.Desc{},
+	}
+	for _, kind := range otelconf.Kinds() {
+		m.components[kind] = describe(kind.Section(), "1 for each type of "+string(kind)+" that a collector uses.")
 	}
 	return m
 }
@@ -52,18 +56,20 @@ func (m componentMetrics) Collect(out chan<- prometheus.Metric) {
 func (m componentMetrics) collectOne(col *v1beta1.OpenTelemetryCollector, out chan<- prometheus.Metric) {
 	report := func(description *prometheus.Desc, label string) {
 		// A type is the user's text. One that is no valid label must not fail the whole scrape.
-		if metric, err := prometheus.NewConstMetric(description, prometheus.GaugeValue, 1, col.Name, col.Namespace, label); err == nil {
+		metric, err := prometheus.NewConstMetric(description, prometheus.GaugeValue, 1, col.Name, col.Namespace, label)
+		if err == nil {
 			out <- metric
 		}
 	}
 	report(m.info, string(collector.Mode(col)))
-	config, findings := otelconf.Parse(col.Spec.Config.Raw, col.Annotations[corev1.LastAppliedConfigAnnotation])
-	if findings.Err() != nil {
+	// The types are those that users wrote, before a migration renames any.
+	config, _ := objects.DeclaredConfig(col)
+	if config == nil {
 		return
 	}
-	for class, description := range m.components {
+	for kind, description := range m.components {
 		seen := map[string]bool{}
-		for _, id := range config.Enabled(class) {
+		for _, id := range config.Enabled(kind) {
 			if !seen[id.Type()] {
 				seen[id.Type()] = true
 				report(description, id.Type())

@@ -39,19 +39,21 @@ func (p policy) checkComponents(col *v1beta1.OpenTelemetryCollector) (r finding.
 			r.Errorf("spec.args."+flag, "could add components that componentsAllowed does not see: put the setting in spec.config")
 		}
 	}
-	config, _ := otelconf.Parse(col.Spec.Config.Raw, "")
+	// componentsAllowed lists IDs as the server writes them, before a migration renames any.
+	config, _ := objects.DeclaredConfig(col)
 	if config == nil {
 		return r // Validate has said why.
 	}
-	for _, kind := range []otelconf.Kind{otelconf.Receiver, otelconf.Processor, otelconf.Exporter, otelconf.Extension, otelconf.Connector} {
-		section := string(kind) + "s"
+	for _, kind := range otelconf.Kinds() {
+		section := kind.Section()
 		allowed, listed := p.allowed[section]
 		if !listed && (kind == otelconf.Extension || kind == otelconf.Connector) {
 			continue
 		}
 		for _, id := range config.Enabled(kind) {
 			if !slices.Contains(allowed, string(id)) {
-				r.Errorf("spec.config."+section+"."+string(id), "is not in the bridge's componentsAllowed.%s, which has [%s]", section, strings.Join(allowed, ", "))
+				r.Errorf("spec.config."+section+"."+string(id),
+					"is not in the bridge's componentsAllowed.%s, which has [%s]", section, strings.Join(allowed, ", "))
 			}
 		}
 	}

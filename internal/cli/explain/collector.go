@@ -4,7 +4,6 @@ package explain
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -76,7 +75,7 @@ func OfCollector(ctx context.Context, o *preview.Operator, col *v1beta1.OpenTele
 	if !o.Watches(col.Namespace) {
 		c.Problems = append(c.Problems, unwatched(col.Namespace))
 	}
-	if config := configIn(plan.Objects); config != nil {
+	if config := plan.Config; config != nil {
 		c.Pipelines, c.Connectors, c.Extensions = config.Pipelines(), config.Enabled(otelconf.Connector), config.Enabled(otelconf.Extension)
 		c.addPorts(config.Ports(), plan.Objects)
 	}
@@ -90,23 +89,6 @@ func (c *Collector) Fine() bool {
 
 func unwatched(namespace string) string {
 	return fmt.Sprintf("The operator does not watch namespace %s: add it to the operator's namespaces.", namespace)
-}
-
-// configIn reads the rendered file back, so that what is shown is what runs.
-func configIn(planned []kube.Object) *otelconf.Config {
-	for _, object := range planned {
-		configMap, ok := object.(*corev1.ConfigMap)
-		if !ok {
-			continue
-		}
-		for _, text := range configMap.Data {
-			if raw, err := json.Marshal(text); err == nil {
-				config, _ := otelconf.Parse(raw, "")
-				return config
-			}
-		}
-	}
-	return nil
 }
 
 func rulesIn(planned []kube.Object) []rbacv1.PolicyRule {

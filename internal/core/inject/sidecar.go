@@ -9,7 +9,6 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
-	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 )
 
 // collectorUser is the user of the published collector images.
@@ -32,13 +31,28 @@ func FromCollector(col *v1beta1.OpenTelemetryCollector, s Settings, cluster obje
 	source.instance = objects.Instance(col)
 	// The inputs are hashed, not the container, whose layout a release may change.
 	spec := &col.Spec
-	config, _ := otelconf.Parse(spec.Config.Raw, col.Annotations[corev1.LastAppliedConfigAnnotation]) // Sidecar has vouched for it.
 	source.Revision = revision(map[string]any{
-		"instance": source.instance, "image": source.Image, "native": cluster.NativeSidecars(), "operand": operandInputs(s.Build),
-		"config": config.Hash(), "command": spec.Command, "args": argInputs(spec.Args), "env": spec.Env, "envFrom": spec.EnvFrom, "ports": portInputs(spec.Ports),
-		"pullPolicy": spec.ImagePullPolicy, "resources": spec.Resources, "securityContext": spec.SecurityContext, "lifecycle": spec.Lifecycle,
-		"livenessProbe": spec.LivenessProbe, "readinessProbe": spec.ReadinessProbe, "startupProbe": spec.StartupProbe,
-		"volumes": spec.Volumes, "volumeMounts": spec.VolumeMounts, "configMaps": spec.ConfigMaps, "initContainers": spec.InitContainers,
+		"instance":        source.instance,
+		"image":           source.Image,
+		"native":          cluster.NativeSidecars(),
+		"operand":         operandInputs(s.Build),
+		"config":          parts.ConfigHash,
+		"command":         spec.Command,
+		"args":            argInputs(spec.Args),
+		"env":             spec.Env,
+		"envFrom":         spec.EnvFrom,
+		"ports":           portInputs(spec.Ports),
+		"pullPolicy":      spec.ImagePullPolicy,
+		"resources":       spec.Resources,
+		"securityContext": spec.SecurityContext,
+		"lifecycle":       spec.Lifecycle,
+		"livenessProbe":   spec.LivenessProbe,
+		"readinessProbe":  spec.ReadinessProbe,
+		"startupProbe":    spec.StartupProbe,
+		"volumes":         spec.Volumes,
+		"volumeMounts":    spec.VolumeMounts,
+		"configMaps":      spec.ConfigMaps,
+		"initContainers":  spec.InitContainers,
 	})
 	return source
 }

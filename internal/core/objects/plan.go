@@ -1,10 +1,9 @@
-// Package objects holds what the builders of collectors, allocators and bridges share. A builder is
-// pure: a resource and facts go in, a Plan comes out.
 package objects
 
 import (
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 )
 
 // Plan is what a resource needs in the cluster.
@@ -22,6 +21,9 @@ type Plan struct {
 	Inherited []string
 	// Waiting names what was left out because its API is not installed.
 	Waiting []finding.Finding
+	// Config is a collector's effective config. Its ConfigMap adds only the allocator's address and
+	// the cluster's TLS profile. It is nil for the other kinds, and in a plan with errors.
+	Config *otelconf.Config
 	// Migrations says how the config was changed to suit the image.
 	Migrations []string
 	// Manual holds the roles and bindings that the resource needs and the operator may not grant.

@@ -7,11 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
-	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
 // collectorsField is how findings name the collector, which is no part of the resource.
@@ -86,7 +84,8 @@ func (a *allocator) warnIfIdle(r *finding.Report) {
 
 func (a *allocator) readCollector(r *finding.Report, col *v1beta1.OpenTelemetryCollector) {
 	r.Merge(ValidatePairing("spec.allocationStrategy", cmp.Or(col.Spec.Mode, v1beta1.ModeDeployment), a.spec.AllocationStrategy))
-	config, _ := otelconf.Parse(col.Spec.Config.Raw, col.Annotations[corev1.LastAppliedConfigAnnotation])
+	// The jobs are part of the allocator's config hash, so migrated ones would roll it on an upgrade.
+	config, _ := objects.DeclaredConfig(col)
 	if config == nil || a.facts.CollectorInvalid {
 		r.Errorf(collectorsField, "collector %s is not valid, so its jobs are not rolled out: correct what its status names", col.Name)
 		return

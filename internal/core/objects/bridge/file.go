@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 )
 
 // File holds the keys of the bridge's config file that come from an OpAMPBridge. The operator
@@ -41,9 +42,6 @@ type TLS struct {
 	InsecureSkipVerify bool `yaml:"insecure_skip_verify,omitempty"`
 }
 
-// ComponentSections lists the sections of a collector's config that componentsAllowed can limit.
-var ComponentSections = []string{"receivers", "processors", "exporters", "extensions", "connectors"}
-
 // Check applies the rules of the file's keys. Each finding's field starts with prefix. A URL for
 // which pending returns true is not final yet and is passed over. No message quotes a URL or a
 // header's value, as either may hold a credential.
@@ -61,9 +59,13 @@ func (f File) Check(prefix string, pending func(value string) bool) finding.Repo
 	checkHeaders(&r, prefix+"headers", f.Headers)
 	checkHeaders(&r, prefix+"proxy.headers", f.Proxy.Headers)
 	f.Capabilities.check(&r, prefix+"capabilities")
+	var sections []string
+	for _, kind := range otelconf.Kinds() {
+		sections = append(sections, kind.Section())
+	}
 	for _, section := range slices.Sorted(maps.Keys(f.ComponentsAllowed)) {
-		if !slices.Contains(ComponentSections, section) {
-			r.Warnf(prefix+"componentsAllowed."+section, "allows nothing: use one of %s", strings.Join(ComponentSections, ", "))
+		if !slices.Contains(sections, section) {
+			r.Warnf(prefix+"componentsAllowed."+section, "allows nothing: use one of %s", strings.Join(sections, ", "))
 		}
 	}
 	return r

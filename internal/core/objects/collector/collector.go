@@ -4,7 +4,6 @@ package collector
 import (
 	"cmp"
 	"maps"
-	"path"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -13,6 +12,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/allocator"
 	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
@@ -63,7 +63,7 @@ func Build(col *v1beta1.OpenTelemetryCollector, f Facts) objects.Plan {
 		plan.Errorf(allocator.LinkField, "there is no TargetAllocator %q in this namespace: create it, or remove the label", col.Labels[allocator.LinkLabel])
 		return plan
 	}
-	plan.Image, plan.Migrations = c.image, c.migrations
+	plan.Image, plan.Config, plan.Migrations = c.image, c.config, c.migrations
 
 	configMap := c.configMap()
 	plan.Objects = append(plan.Objects, configMap)
@@ -92,9 +92,9 @@ type collector struct {
 	name  string
 	spec  v1beta1.CollectorSpec
 	image string
-	// config is migrated and defaulted, but not yet pointed at an allocator.
-	config     *otelconf.Config
-	migrations []string
+	// config is the effective config, not yet pointed at an allocator, and declared is as written.
+	config, declared *otelconf.Config
+	migrations       []string
 }
 
 // resolve reads and checks col. The collector is usable if the report has no errors.
@@ -116,7 +116,10 @@ func resolve(col *v1beta1.OpenTelemetryCollector, f Facts) (*collector, finding.
 	}
 	c.spec.Mode = Mode(col)
 
-	report := c.readConfig()
+	config, report := objects.EffectiveConfig(col, c.image)
+	c.config, c.declared = config.Effective, config.Declared
+	c.spec.Args, c.migrations = config.Args, config.Migrations
+
 	report.Merge(c.validateSpec())
 	if c.config != nil {
 		report.Merge(c.validateAgainstConfig())
@@ -129,7 +132,8 @@ func resolve(col *v1beta1.OpenTelemetryCollector, f Facts) (*collector, finding.
 
 // image returns the image that will run.
 func image(col *v1beta1.OpenTelemetryCollector, settings objects.Settings) string {
-	if col.Spec.Image == "" && col.Spec.UpgradeStrategy == v1beta1.UpgradeNone && wasDefault(col.Status, settings.Images.Collector) {
+	keepsItsDefault := col.Spec.Image == "" && col.Spec.UpgradeStrategy == v1beta1.UpgradeNone
+	if keepsItsDefault && wasDefault(col.Status, settings.Images.Collector) {
 		return col.Status.Image
 	}
 	return cmp.Or(col.Spec.Image, settings.Images.Collector)
@@ -137,32 +141,10 @@ func image(col *v1beta1.OpenTelemetryCollector, settings objects.Settings) strin
 
 // wasDefault tells an earlier default image in status from one that the spec named until just now.
 func wasDefault(status v1beta1.CollectorStatus, defaultImage string) bool {
-	return repository(status.Image) == repository(defaultImage) || status.Version != "" && strings.HasSuffix(status.Image, ":"+status.Version)
-}
-
-func repository(image string) string {
-	folder, name := path.Split(image)
-	name, _, _ = strings.Cut(name, "@")
-	name, _, _ = strings.Cut(name, ":")
-	return folder + name
-}
-
-func (c *collector) readConfig() finding.Report {
-	config, report := otelconf.Parse(c.spec.Config.Raw, c.resource.Annotations[corev1.LastAppliedConfigAnnotation])
-	if config == nil {
-		return report
+	if kube.ParseImage(status.Image).Repository == kube.ParseImage(defaultImage).Repository {
+		return true
 	}
-	if c.spec.UpgradeStrategy != v1beta1.UpgradeNone {
-		migrated := config.Migrate(c.image, c.spec.Args)
-		report.Merge(migrated.Report)
-		if len(migrated.Errors) > 0 {
-			return report
-		}
-		config, c.spec.Args, c.migrations = migrated.Config, migrated.Args, migrated.Applied
-	}
-	c.config = config.WithDefaults(c.image)
-	report.Merge(c.config.Validate())
-	return report
+	return status.Version != "" && strings.HasSuffix(status.Image, ":"+status.Version)
 }
 
 // configMap holds the config file under a name that follows its content, so that the pods of the

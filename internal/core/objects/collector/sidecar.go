@@ -27,6 +27,8 @@ type SidecarParts struct {
 	// InitContainers run before it.
 	InitContainers []corev1.Container
 	Volumes        []corev1.Volume
+	// ConfigHash is the hash of the declared config, which no migration changes.
+	ConfigHash string
 }
 
 // Sidecar validates col and returns its parts, which are empty if the report has errors.
@@ -41,7 +43,12 @@ func Sidecar(col *v1beta1.OpenTelemetryCollector, f Facts) (SidecarParts, findin
 	container := c.container(append(c.flags(), "--config=env:"+configVariable), nil)
 	container.Env = slices.DeleteFunc(container.Env, func(v corev1.EnvVar) bool { return v.Name == configVariable })
 	container.Env = append(container.Env, corev1.EnvVar{Name: configVariable, Value: kube.EscapeEnv(c.config.YAML())})
-	return SidecarParts{Container: container, InitContainers: c.spec.InitContainers, Volumes: c.userVolumes()}, report
+	return SidecarParts{
+		Container:      container,
+		InitContainers: c.spec.InitContainers,
+		Volumes:        c.userVolumes(),
+		ConfigHash:     c.declared.Hash(),
+	}, report
 }
 
 func (c *collector) validateSidecar(r *finding.Report) {

@@ -68,6 +68,15 @@
     config: {config: {global: {scrape_interval: 5s}}, filter_strategy: "", allocation_fallback_strategy: consistent-hashing}
     container: {args: [--config-file=/conf/ta.yaml]}
 
+- name: jobs are taken as they are declared, so that no migration rolls the allocator
+  build: allocator
+  held: *all
+  collector:
+    spec:
+      mode: statefulset
+      config: {receivers: {prometheus: {report_extra_scrape_metrics: true, config: {scrape_configs: [{job_name: shop}]}}}}
+  want: {config: {config: {global: null, scrape_configs: [{job_name: shop}]}}}
+
 - name: replicas that disagree draw a warning
   build: allocator
   held: *all
