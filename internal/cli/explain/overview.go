@@ -3,27 +3,22 @@ package explain
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/fields"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
-	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
-	"github.com/otelkeeper/otelkeeper/internal/cli/preview"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
+	"github.com/otelkeeper/otelkeeper/internal/core/status"
 )
 
 // Overview is what the operator reports on a namespace or a cluster.
@@ -48,40 +43,34 @@ type Resource struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-// commonStatus has the parts of every kind's status that are shown.
-type commonStatus struct {
-	v1beta1.Status
-
-	Scale v1beta1.ScaleStatus `json:"scale"`
-	Pods  *v1beta1.PodsStatus `json:"pods"`
-}
-
 // Fine reports whether nothing needs attention.
 func (v *Overview) Fine() bool {
-	return len(v.Workloads) == 0 && v.WebhookProblem == "" && !slices.ContainsFunc(v.Resources, func(r Resource) bool { return !r.Ready })
+	allReady := !slices.ContainsFunc(v.Resources, func(r Resource) bool { return !r.Ready })
+	return allReady && len(v.Workloads) == 0 && v.WebhookProblem == ""
 }
 
 // OfCluster reads the status of our resources in a namespace, or with none in all of them.
 func OfCluster(ctx context.Context, reader client.Reader, namespace string) (*Overview, error) {
 	v := &Overview{Resources: []Resource{}, Workloads: []v1beta1.AffectedWorkload{}}
-	workloads := map[workloadState]v1beta1.AffectedWorkload{}
-	for _, kind := range []schema.GroupVersionKind{
-		preview.CollectorKind, preview.AllocatorKind, preview.BridgeKind, preview.InstrumentationKind, preview.PolicyKind,
-	} {
-		objects, err := listKind(ctx, reader, kind, namespace)
+	workloads := affectedWorkloads{}
+	for _, kind := range kube.OurKinds() {
+		list, err := listKind(ctx, reader, kind, namespace)
 		if err != nil {
 			return nil, err
 		}
-		for _, object := range objects {
-			var status commonStatus
-			if err := manifest.Decode(object.Object["status"], &status); err != nil {
-				return nil, fmt.Errorf("read the status of %s %s: %w", kind.Kind, object.GetName(), err)
+		err = meta.EachListItem(list, func(item runtime.Object) error {
+			resource := item.(kube.Object)
+			if namespace == "" || resource.GetNamespace() == namespace {
+				v.Resources = append(v.Resources, resourceOf(kind, resource))
 			}
-			// A workload may use a resource of another namespace.
-			if namespace == "" || object.GetNamespace() == namespace {
-				v.Resources = append(v.Resources, resourceOf(&object, status))
+			// A workload of this namespace may use a resource of another.
+			if pods := podstate.StoredStatus(resource); pods != nil {
+				v.addAffected(pods, namespace, workloads)
 			}
-			v.addAffected(status.Pods, namespace, workloads)
+			return nil
+		})
+		if err != nil {
+			return nil, err
 		}
 	}
 	if err := addSkipped(ctx, reader, namespace, workloads); err != nil {
@@ -94,19 +83,20 @@ func OfCluster(ctx context.Context, reader client.Reader, namespace string) (*Ov
 	return v, nil
 }
 
-// listKind lists all namespaces if it may. A policy is left out if it cannot be read.
-func listKind(ctx context.Context, reader client.Reader, kind schema.GroupVersionKind, namespace string) ([]unstructured.Unstructured, error) {
-	list := &unstructured.UnstructuredList{}
-	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+// listKind lists all namespaces if it may. The list is empty for a kind that the overview can do without.
+func listKind(ctx context.Context, reader client.Reader, kind kube.Kind, namespace string) (kube.List, error) {
+	list := kind.NewList()
 	err := reader.List(ctx, list)
 	if apierrors.IsForbidden(err) && namespace != "" {
 		err = reader.List(ctx, list, client.InNamespace(namespace))
 	}
-	switch optional := kind != preview.CollectorKind; {
-	case err == nil, optional && (meta.IsNoMatchError(err) || apierrors.IsForbidden(err) && kind != preview.InstrumentationKind):
-		return list.Items, nil
-	case meta.IsNoMatchError(err):
-		return nil, errors.New("the cluster has no OpenTelemetryCollector CRD: install otelkeeper, or run 'otelkeeper doctor'")
+	// Someone who runs applications may have no right to the other kinds.
+	mustBeReadable := kind.Kind == kube.KindCollector || kind.Kind == kube.KindInstrumentation
+	switch {
+	case meta.IsNoMatchError(err) && kind.Kind == kube.KindCollector:
+		return nil, fmt.Errorf("the cluster has no %s CRD: install otelkeeper, or run 'otelkeeper doctor'", kind.Kind)
+	case err == nil, meta.IsNoMatchError(err), apierrors.IsForbidden(err) && !mustBeReadable:
+		return list, nil
 	case apierrors.IsForbidden(err) && namespace == "":
 		return nil, fmt.Errorf("%w; name a namespace with -n", err)
 	default:
@@ -114,22 +104,20 @@ func listKind(ctx context.Context, reader client.Reader, kind schema.GroupVersio
 	}
 }
 
-func resourceOf(object *unstructured.Unstructured, status commonStatus) Resource {
+func resourceOf(kind kube.Kind, resource kube.Object) Resource {
+	state := status.Of(resource)
 	r := Resource{
-		Ref:  kube.Ref{Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName()},
-		Pods: status.Scale.StatusReplicas, Warnings: status.Warnings,
+		Ref:      kube.Ref{Kind: kind.Kind, Namespace: resource.GetNamespace(), Name: resource.GetName()},
+		Ready:    !state.NeedsAttention(),
+		Reason:   state.Reason,
+		Message:  state.Message,
+		Warnings: kube.StatusOf(resource).Warnings,
 	}
-	if status.Pods != nil {
-		r.Pods = status.Pods.Summary
+	if collector, ok := resource.(*v1beta1.OpenTelemetryCollector); ok {
+		r.Pods = collector.Status.Scale.StatusReplicas
 	}
-	state, _, _ := unstructured.NestedString(object.Object, "spec", "managementState")
-	switch ready := meta.FindStatusCondition(status.Conditions, v1beta1.ConditionReady); {
-	case state == "unmanaged":
-		r.Ready, r.Reason = true, "Unmanaged"
-	case ready == nil || status.ObservedGeneration != object.GetGeneration():
-		r.Reason, r.Message = "NotObserved", "The operator has not seen this spec yet: if that lasts, run 'otelkeeper doctor'."
-	default:
-		r.Ready, r.Reason, r.Message = ready.Status == metav1.ConditionTrue, ready.Reason, ready.Message
+	if pods := podstate.StoredStatus(resource); pods != nil {
+		r.Pods = pods.Summary
 	}
 	return r
 }
@@ -145,51 +133,60 @@ func (r Resource) urgency() int {
 	}
 }
 
+// workloadState stands for the pods of a workload that are in one state.
 type workloadState struct {
 	kube.Ref
 
-	state string
+	state podstate.State
+}
+
+func stateOf(w v1beta1.AffectedWorkload) workloadState {
+	return workloadState{kube.Ref{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}, podstate.State(w.State)}
 }
 
 func (a workloadState) compare(b workloadState) int {
 	return cmp.Or(a.Compare(b.Ref), cmp.Compare(a.state, b.state))
 }
 
-func (v *Overview) addAffected(pods *v1beta1.PodsStatus, namespace string, workloads map[workloadState]v1beta1.AffectedWorkload) {
-	if pods == nil {
-		return
-	}
+// affectedWorkloads holds each entry once, however many resources list it.
+type affectedWorkloads map[workloadState]v1beta1.AffectedWorkload
+
+func (v *Overview) addAffected(pods *v1beta1.PodsStatus, namespace string, workloads affectedWorkloads) {
 	v.WebhookProblem = cmp.Or(v.WebhookProblem, pods.WebhookProblem)
 	v.OmittedWorkloads += pods.OmittedWorkloads
 	for _, w := range pods.Workloads {
+		key := stateOf(w)
+		inScope := namespace == "" || w.Namespace == namespace
 		// What a policy only reports on is as its author wants it.
-		if (namespace == "" || w.Namespace == namespace) && w.State != string(podstate.StateMatched) {
-			workloads[workloadState{kube.Ref{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}, w.State}] = w
+		if inScope && key.state != podstate.StateMatched {
+			workloads[key] = w
 		}
 	}
 }
 
 // addSkipped adds the workloads that no status lists, because the resource they ask for is missing.
-func addSkipped(ctx context.Context, reader client.Reader, namespace string, workloads map[workloadState]v1beta1.AffectedWorkload) error {
-	pods := &metav1.PartialObjectMetadataList{}
-	pods.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("PodList"))
+func addSkipped(ctx context.Context, reader client.Reader, namespace string, workloads affectedWorkloads) error {
+	pods := kube.MetadataList(corev1.SchemeGroupVersion.WithKind(kube.KindPod))
 	if err := reader.List(ctx, pods, client.InNamespace(namespace),
 		client.MatchingLabels{inject.LabelInjection: string(inject.StateSkipped)},
-		client.MatchingFieldsSelector{Selector: fields.ParseSelectorOrDie("status.phase!=Succeeded,status.phase!=Failed")},
+		client.MatchingFieldsSelector{Selector: fields.ParseSelectorOrDie(kube.UnfinishedPods)},
 	); err != nil {
 		return fmt.Errorf("list the pods whose injection was skipped: %w", err)
 	}
 	listed := maps.Clone(workloads)
 	for _, pod := range pods.Items {
-		key := workloadState{kube.WorkloadOf(&pod), string(podstate.StateSkipped)}
+		key := workloadState{kube.WorkloadOf(&pod), podstate.StateSkipped}
 		if _, known := listed[key]; known || pod.DeletionTimestamp != nil {
 			continue
 		}
-		line, _, _ := strings.Cut(pod.Annotations[inject.AnnotationReason], "\n")
-		reason, message, _ := strings.Cut(line, ": ")
-		workloads[key] = v1beta1.AffectedWorkload{
-			Kind: key.Kind, Namespace: key.Namespace, Name: key.Name, State: key.state, Pods: workloads[key].Pods + 1, Reason: reason, Message: message,
+		w := v1beta1.AffectedWorkload{
+			Kind: key.Kind, Namespace: key.Namespace, Name: key.Name, State: string(key.state), Pods: workloads[key].Pods + 1,
 		}
+		if problems := inject.ParseProblems(pod.Annotations[inject.AnnotationReason]); len(problems) > 0 {
+			first := problems[0]
+			w.Reason, w.Message = string(first.Reason), fmt.Sprintf("%s: %s", first.Language, first.Message)
+		}
+		workloads[key] = w
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ var meanings = map[podstate.State]string{
 	podstate.StateUnwanted: "injected, but no longer asking for it",
 }
 
-// addPods judges the running pods as the operator does, and adds what its status says of them.
+// addPods classifies the running pods as the operator does, and adds what its status says of them.
 func (w *Workload) addPods(ctx context.Context, o *preview.Operator, workload preview.Workload, injection preview.Injection) error {
 	pods, err := runningPods(ctx, o.Reader, workload, injection.Before)
 	if err != nil || !o.Watches(w.Namespace) {
@@ -46,21 +46,23 @@ func (w *Workload) addPods(ctx context.Context, o *preview.Operator, workload pr
 	if err != nil {
 		return err
 	}
-	baselines, reported, err := statusOfSources(ctx, o.Reader, podstate.DesiredOf(injection.Selection))
+	revisions, reported, err := statusOfSources(ctx, o.Reader, podstate.DesiredOf(injection.Selection))
 	if err != nil {
 		return err
 	}
 	for _, pod := range pods {
-		// Without the right to read a source, the explanation of a new pod has said so already.
 		selection, err := gatherer.Select(ctx, &pod)
+		// Without the right to read a source, the explanation of a new pod has said so already.
 		if preview.Unreadable(err) {
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
-		verdict := podstate.Classify(podstate.ActualOf(&pod), podstate.DesiredOf(selection), baselines)
-		if i := slices.IndexFunc(w.Pods, func(g PodGroup) bool { return g.State == verdict.State }); i >= 0 {
-			w.Pods[i].Count++
+		verdict := podstate.Classify(podstate.ActualOf(&pod), podstate.DesiredOf(selection), revisions)
+		group := slices.IndexFunc(w.Pods, func(g PodGroup) bool { return g.State == verdict.State })
+		if group >= 0 {
+			w.Pods[group].Count++
 		} else if verdict.State != "" {
 			w.Pods = append(w.Pods, PodGroup{State: verdict.State, Count: 1, Example: pod.Name})
 			w.addPodProblem(&pod, verdict, reported)
@@ -75,14 +77,16 @@ func (w *Workload) addPods(ctx context.Context, o *preview.Operator, workload pr
 }
 
 func (w *Workload) addPodProblem(pod *corev1.Pod, verdict podstate.Verdict, reported []*v1beta1.PodsStatus) {
-	if verdict.State == podstate.StateCurrent || verdict.Obstacle != "" && slices.Contains(w.Problems, verdict.Obstacle) {
+	alreadyListed := verdict.Obstacle != nil && slices.Contains(w.Problems, verdict.Obstacle.String())
+	if verdict.State == podstate.StateCurrent || alreadyListed {
 		return
 	}
 	advice := cmp.Or(restart.StatusOfVerdict(verdict).Message, "Restart it to bring it up to date.")
-	owner := kube.WorkloadOf(pod)
+	// The operator knows more, such as whether the workload waits for its turn.
+	key := workloadState{kube.WorkloadOf(pod), verdict.State}
 	for _, status := range reported {
 		for _, affected := range status.Workloads {
-			if (kube.Ref{Kind: affected.Kind, Namespace: affected.Namespace, Name: affected.Name}) == owner && affected.State == string(verdict.State) {
+			if stateOf(affected) == key {
 				advice = cmp.Or(affected.Message, advice)
 			}
 		}
@@ -109,37 +113,42 @@ func runningPods(ctx context.Context, reader client.Reader, workload preview.Wor
 		return nil, fmt.Errorf("list the workload's pods: %w", err)
 	}
 	return slices.DeleteFunc(list.Items, func(pod corev1.Pod) bool {
-		finished := pod.DeletionTimestamp != nil || pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-		return finished || !belongsTo(&pod, workload.Object)
+		return !kube.Active(&pod) || !belongsTo(&pod, workload.Object)
 	}), nil
 }
 
-// belongsTo tells a workload's pods from others that its labels match. What lies between a
-// workload and its pods is named after it.
+// belongsTo tells a workload's pods from others that its labels match.
 func belongsTo(pod *corev1.Pod, workload *unstructured.Unstructured) bool {
 	owner := metav1.GetControllerOfNoCopy(pod)
 	if owner == nil {
 		return false
 	}
-	i := strings.LastIndexByte(owner.Name, '-')
-	return owner.UID == workload.GetUID() || owner.Kind != workload.GetKind() && i > 0 && owner.Name[:i] == workload.GetName()
+	if owner.UID == workload.GetUID() {
+		return true
+	}
+	// kube.WorkloadOf sees past a Deployment's ReplicaSets only. The Jobs of a CronJob, and what other
+	// projects put between a workload and its pods, are named after it too.
+	dash := strings.LastIndexByte(owner.Name, '-')
+	return owner.Kind != workload.GetKind() && dash > 0 && owner.Name[:dash] == workload.GetName()
 }
 
-func statusOfSources(ctx context.Context, reader client.Reader, want podstate.Desired) (podstate.Baselines, []*v1beta1.PodsStatus, error) {
-	baselines := podstate.Baselines{}
+// statusOfSources reads status.pods of those of the pod's sources that can be read.
+func statusOfSources(
+	ctx context.Context, reader client.Reader, desired podstate.Desired,
+) (podstate.UpstreamRevisions, []*v1beta1.PodsStatus, error) {
+	revisions := podstate.UpstreamRevisions{}
 	var reported []*v1beta1.PodsStatus
-	for _, ref := range want.Sources() {
-		source := &unstructured.Unstructured{}
-		if source.SetGroupVersionKind(preview.InstrumentationKind); ref.Kind == preview.CollectorKind.Kind {
-			source.SetGroupVersionKind(preview.CollectorKind)
-		}
-		var status commonStatus
-		if err := reader.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, source); err != nil && !preview.Unreadable(err) {
+	for _, ref := range desired.Sources() {
+		kind, _ := kube.KindNamed(kube.OurKinds(), ref.Kind)
+		source := kind.New()
+		err := reader.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, source)
+		if err != nil && !preview.Unreadable(err) {
 			return nil, nil, fmt.Errorf("get %s: %w", ref, err)
 		}
-		if manifest.Decode(source.Object["status"], &status) == nil && status.Pods != nil {
-			baselines[ref], reported = status.Pods.UpstreamRevisions, append(reported, status.Pods)
+		if pods := podstate.StoredStatus(source); pods != nil {
+			revisions[ref] = pods.UpstreamRevisions
+			reported = append(reported, pods)
 		}
 	}
-	return baselines, reported, nil
+	return revisions, reported, nil
 }

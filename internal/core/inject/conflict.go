@@ -29,22 +29,27 @@ func (j *job) refusal(before *draft) *Problem {
 			return NewProblem(ReasonPodConflict, "the pod already has a volume %s: rename one of the two", v.Name)
 		}
 	}
-	for _, c := range containers {
-		if problem := cmp.Or(j.missingVolume(c), before.takenPort(c)); problem != nil && j.Language == Sidecar {
-			return problem
+	// Only a sidecar has mounts and ports that a user wrote.
+	if j.Language == Sidecar {
+		for _, c := range containers {
+			if problem := cmp.Or(j.missingVolume(c), before.takenPort(c)); problem != nil {
+				return problem
+			}
 		}
 	}
 	return j.securityRefusal(containers, volumes)
 }
 
 func onWindows(pod *corev1.Pod) bool {
-	return pod.Spec.OS != nil && pod.Spec.OS.Name == corev1.Windows || pod.Spec.NodeSelector[corev1.LabelOSStable] == string(corev1.Windows)
+	declared := pod.Spec.OS != nil && pod.Spec.OS.Name == corev1.Windows
+	return declared || pod.Spec.NodeSelector[corev1.LabelOSStable] == string(corev1.Windows)
 }
 
 func (d *draft) missingVolume(c corev1.Container) *Problem {
 	for _, m := range c.VolumeMounts {
 		if !d.hasVolume(m.Name) {
-			return NewProblem(ReasonPodConflict, "container %s mounts volume %s, which the pod lacks: add it to the pod or to spec.volumes", c.Name, m.Name)
+			return NewProblem(ReasonPodConflict,
+				"container %s mounts volume %s, which the pod lacks: add it to the pod or to spec.volumes", c.Name, m.Name)
 		}
 	}
 	return nil
@@ -54,15 +59,18 @@ func (d *draft) missingVolume(c corev1.Container) *Problem {
 func (d *draft) takenPort(c corev1.Container) *Problem {
 	for _, port := range c.Ports {
 		if d.pod.Spec.HostNetwork && port.HostPort != 0 && port.HostPort != port.ContainerPort {
-			return NewProblem(ReasonPodConflict, "on the host's network, hostPort %d must equal its port: change it in spec.ports", port.HostPort)
+			return NewProblem(ReasonPodConflict,
+				"on the host's network, hostPort %d must equal its port: change it in spec.ports", port.HostPort)
 		}
 		clashes := func(other corev1.ContainerPort) bool {
-			return cmp.Or(other.Protocol, corev1.ProtocolTCP) == cmp.Or(port.Protocol, corev1.ProtocolTCP) &&
-				(other.ContainerPort == port.ContainerPort || port.HostPort != 0 && other.HostPort == port.HostPort)
+			sameProtocol := cmp.Or(other.Protocol, corev1.ProtocolTCP) == cmp.Or(port.Protocol, corev1.ProtocolTCP)
+			sameHostPort := port.HostPort != 0 && other.HostPort == port.HostPort
+			return sameProtocol && (other.ContainerPort == port.ContainerPort || sameHostPort)
 		}
 		for _, t := range d.all() {
 			if slices.ContainsFunc(t.Ports, clashes) {
-				return NewProblem(ReasonPodConflict, "container %s already uses port %d: move it, or change the collector's config", t.Name, port.ContainerPort)
+				return NewProblem(ReasonPodConflict,
+					"container %s already uses port %d: move it, or change the collector's config", t.Name, port.ContainerPort)
 			}
 		}
 	}

@@ -1,16 +1,10 @@
 package inject
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
-
 // What a pod that asked for injection is stamped with.
 const (
 	// LabelInjection holds the pod's State.
 	LabelInjection = "otelkeeper.dev/injection"
-	// AnnotationReason has a line "Reason: language: message" for each problem.
+	// AnnotationReason has a line for each problem, which ParseProblems reads.
 	AnnotationReason = "otelkeeper.dev/injection-reason"
 	// AnnotationHash holds the Selection's hash.
 	AnnotationHash = "otelkeeper.dev/injection-hash"
@@ -26,7 +20,7 @@ const (
 	StateSkipped  State = "skipped"
 )
 
-// Reason is the cause of a problem, from a closed set.
+// Reason is the kind of a problem, from a closed set.
 type Reason string
 
 // The reasons. The manual explains each.
@@ -64,35 +58,4 @@ func AllReasons() []Reason {
 		ReasonLookupFailed, ReasonOwnerUnknown, ReasonPodConflict, ReasonPodSecurity, ReasonSuspended,
 		ReasonTLSObjectMissing,
 	}
-}
-
-// Reasons returns the distinct reasons in the value of AnnotationReason, in order.
-func Reasons(annotation string) []Reason {
-	var found []Reason
-	for line := range strings.Lines(annotation) {
-		name, _, _ := strings.Cut(line, ":")
-		if reason := Reason(name); slices.Contains(AllReasons(), reason) && !slices.Contains(found, reason) {
-			found = append(found, reason)
-		}
-	}
-	return found
-}
-
-// Problem is why something that a pod asked for was left out or done in a lesser way.
-type Problem struct {
-	Reason Reason `json:"reason"`
-	// Message says on one line what is wrong and how to fix it.
-	Message string `json:"message"`
-}
-
-// maxMessage keeps a user's long text from swelling annotations, warnings and events.
-const maxMessage = 400
-
-// NewProblem returns a problem whose message is one line of bounded length.
-func NewProblem(reason Reason, format string, args ...any) *Problem {
-	message := strings.Join(strings.Fields(fmt.Sprintf(format, args...)), " ")
-	if len(message) > maxMessage {
-		message = strings.ToValidUTF8(message[:maxMessage], "") + "..."
-	}
-	return &Problem{Reason: reason, Message: message}
 }

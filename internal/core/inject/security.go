@@ -3,7 +3,6 @@ package inject
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -35,19 +34,24 @@ func enforcedLevel(namespaceLabels map[string]string) psa.Level {
 }
 
 func evaluate(level psa.Level, meta *metav1.ObjectMeta, spec *corev1.PodSpec) psapolicy.AggregateCheckResult {
-	return psapolicy.AggregateCheckResults(podSecurity().EvaluatePod(psa.LevelVersion{Level: level, Version: psa.LatestVersion()}, meta, spec))
+	latest := psa.LevelVersion{Level: level, Version: psa.LatestVersion()}
+	return psapolicy.AggregateCheckResults(podSecurity().EvaluatePod(latest, meta, spec))
 }
 
 // securityLevel returns the level that added parts must meet. The cluster's default level cannot
 // be read, so in an unlabelled namespace a pod that is restricted stays so.
 func securityLevel(pod *corev1.Pod, enforced psa.Level) psa.Level {
+	if enforced != "" {
+		return enforced
+	}
 	mayEscalate := func(c *corev1.Container) bool {
 		return c.SecurityContext == nil || c.SecurityContext.AllowPrivilegeEscalation == nil
 	}
-	if enforced == "" && anyContainer(pod, mayEscalate) == nil && evaluate(psa.LevelRestricted, &pod.ObjectMeta, &pod.Spec).Allowed {
+	// The cheap test comes first: most pods fail it, and are spared the whole evaluation.
+	if anyContainer(pod, mayEscalate) == nil && evaluate(psa.LevelRestricted, &pod.ObjectMeta, &pod.Spec).Allowed {
 		return psa.LevelRestricted
 	}
-	return cmp.Or(enforced, psa.LevelPrivileged)
+	return psa.LevelPrivileged
 }
 
 func (d *draft) podSecurityContext() *corev1.PodSecurityContext {
@@ -109,33 +113,38 @@ func (d *draft) securityRefusal(containers []corev1.Container, volumes []corev1.
 		return nil
 	}
 	own := &d.pod.Spec
-	parts := &corev1.PodSpec{Containers: containers, Volumes: volumes, SecurityContext: own.SecurityContext, HostUsers: own.HostUsers, OS: own.OS}
+	parts := &corev1.PodSpec{
+		Containers: containers, Volumes: volumes,
+		SecurityContext: own.SecurityContext, HostUsers: own.HostUsers, OS: own.OS,
+	}
+	result := evaluate(d.level, &metav1.ObjectMeta{}, parts)
 	// A pod that fails the level by itself is exempt, or is refused whatever we do.
-	if result := evaluate(d.level, &metav1.ObjectMeta{}, parts); !result.Allowed && evaluate(d.level, &d.pod.ObjectMeta, own).Allowed {
-		return NewProblem(ReasonPodSecurity, "%s (the namespace's label %s can allow more): %s",
-			wouldFail(d.level), psa.EnforceLevelLabel, result.ForbiddenDetail())
+	if result.Allowed || !evaluate(d.level, &d.pod.ObjectMeta, own).Allowed {
+		return nil
 	}
-	return nil
+	cause := PodSecurityCause{Level: d.level}
+	problem := NewProblem(ReasonPodSecurity, "%s (the namespace's label %s can allow more): %s",
+		cause, psa.EnforceLevelLabel, result.ForbiddenDetail())
+	problem.Cause = cause
+	return problem
 }
 
-// wouldFail begins a message that running pods carry and LevelRelaxed looks for, so it must not change.
-func wouldFail(level psa.Level) string {
-	return "the pod would no longer meet the " + string(level) + " Pod Security level"
+// PodSecurityCause is the Pod Security level that a pod would have failed with our parts added.
+type PodSecurityCause struct {
+	Level psa.Level
 }
 
-// LevelRelaxed reports whether problems, a pod's AnnotationReason, blame a Pod Security level that a
-// namespace which now enforces this one no longer holds it to. The hash leaves the level out, as a
-// change of it makes no difference to most pods.
-func LevelRelaxed(problems string, enforced psa.Level) bool {
-	blames := func(level psa.Level) bool { return strings.Contains(problems, wouldFail(level)) }
-	switch enforced {
-	case psa.LevelPrivileged:
-		return blames(psa.LevelRestricted) || blames(psa.LevelBaseline)
-	case psa.LevelBaseline:
-		return blames(psa.LevelRestricted)
-	case psa.LevelRestricted:
-		return false
-	default: // Without a label, a restricted pod is kept so.
-		return blames(psa.LevelBaseline)
+// String begins the problem's message. Running pods carry it and ParseProblems looks for it, so it
+// must not change.
+func (c PodSecurityCause) String() string {
+	return "the pod would no longer meet the " + string(c.Level) + " Pod Security level"
+}
+
+// Gone reports whether the namespace no longer holds the pod to the level.
+func (c PodSecurityCause) Gone(now Circumstances) bool {
+	if now.Level == "" {
+		// Without a label, a restricted pod is kept so: see securityLevel.
+		return c.Level != psa.LevelRestricted
 	}
+	return psa.CompareLevels(now.Level, c.Level) < 0
 }

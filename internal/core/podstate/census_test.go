@@ -19,19 +19,19 @@ func deploymentNamed(name string) kube.Ref {
 }
 
 func TestStatusOfAResource(t *testing.T) {
-	var census Census
+	census := NewCensus()
 	add := func(name string, actual Actual, want Desired, n int32, formerly ...kube.Ref) {
 		verdict := Classify(actual, want, nil)
 		census.Add(deploymentNamed(name), &verdict, n, formerly)
 	}
-	add("a", Actual{Outcome: inject.StateInjected, Hash: "2"}, wantJava("2"), 5)
-	add("a", Actual{Outcome: inject.StateInjected, Hash: "1"}, wantJava("2"), 2)
-	add("a", Actual{Outcome: inject.StateInjected, Hash: "0"}, wantJava("2"), 1)
-	add("b", Actual{}, wantJava("2"), 4)
-	add("c", Actual{Upstream: true, UpstreamImages: []string{"java:2"}}, wantJava("2"), 1)
+	add("a", Actual{Outcome: inject.StateInjected, Hash: "2"}, desiredJava("2"), 5)
+	add("a", Actual{Outcome: inject.StateInjected, Hash: "1"}, desiredJava("2"), 2)
+	add("a", Actual{Outcome: inject.StateInjected, Hash: "0"}, desiredJava("2"), 1)
+	add("b", Actual{}, desiredJava("2"), 4)
+	add("c", Actual{Upstream: true, UpstreamImages: []string{"java:2"}}, desiredJava("2"), 1)
 	add("d", Actual{Outcome: inject.StateInjected, Hash: "1"}, Desired{}, 1, instrumentation)
 	add("plain", Actual{}, Desired{}, 9)
-	census.AddMisplaced(deploymentNamed("e"), wantJava("2"), "move it")
+	census.AddMisplaced(deploymentNamed("e"), desiredJava("2"), "move it")
 	want := decode[v1beta1.PodsStatus](t, `
 summary: 6 current, 3 stale, 4 missed, 1 unwanted, annotation misplaced
 current: 6
@@ -56,8 +56,8 @@ workloads:
 }
 
 func TestWorkloadListIsBoundedAndKeepsTheUrgent(t *testing.T) {
-	var census Census
-	verdict := Classify(Actual{}, wantJava("2"), nil)
+	census := NewCensus()
+	verdict := Classify(Actual{}, desiredJava("2"), nil)
 	for n := range 500 {
 		census.Add(deploymentNamed(fmt.Sprintf("w%03d", n)), &verdict, 1, nil)
 	}
@@ -74,17 +74,17 @@ func TestWorkloadListIsBoundedAndKeepsTheUrgent(t *testing.T) {
 }
 
 func TestStatusOfPolicies(t *testing.T) {
-	want := wantJava("2")
+	want := desiredJava("2")
 	want.Policies = []inject.PolicyMatch{
 		{Name: "trial", ReportOnly: true, Decided: true}, {Name: "high", Decided: true}, {Name: "low", LostTo: []string{"high"}},
 	}
-	var census Census
+	census := NewCensus()
 	verdict := Classify(Actual{Outcome: inject.StateInjected, Hash: "2"}, want, nil)
 	census.Add(web, &verdict, 3, nil)
 	for name, expected := range map[string]string{"trial": "3 matched 1 []", "high": "3 matched, 3 current 0 []", "low": "3 matched 0 [high]"} {
-		tally := census.Of(kube.Ref{Kind: kube.KindPolicy, Name: name})
-		status := tally.Status(nil, queued)
-		if got := fmt.Sprintf("%s %d %v", status.Summary, len(status.Workloads), tally.Conflicts()); got != expected {
+		counts := census.Of(kube.Ref{Kind: kube.KindPolicy, Name: name})
+		status := counts.Status(nil, queued)
+		if got := fmt.Sprintf("%s %d %v", status.Summary, len(status.Workloads), counts.Conflicts()); got != expected {
 			t.Errorf("%s: got %s", name, got)
 		}
 	}

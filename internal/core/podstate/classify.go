@@ -2,10 +2,6 @@ package podstate
 
 import (
 	"slices"
-	"strings"
-
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
@@ -33,138 +29,125 @@ func PodStates() []State {
 	return []State{StateCurrent, StateStale, StateMissed, StateSkipped, StateUnwanted}
 }
 
-// Actual is what admission left on a pod.
-type Actual struct {
-	// Outcome is empty if our webhook never saw the pod.
-	Outcome inject.State
-	Hash    string
-	// Problems is the value of inject.AnnotationReason.
-	Problems string
-	// Upstream is true if the OpenTelemetry Operator injected the pod, which then runs UpstreamImages.
-	Upstream       bool
-	UpstreamImages []string
-}
+// UpstreamRevisions holds status.pods.upstreamRevisions by resource. The OpenTelemetry Operator left
+// no hash on its pods, so they are taken to match the revision at which we first saw them.
+type UpstreamRevisions map[kube.Ref]map[string]string
 
-// ActualOfMeta reads a pod's actual as far as its metadata shows it: not Upstream.
-func ActualOfMeta(pod metav1.Object) Actual {
-	annotations := pod.GetAnnotations()
-	return Actual{
-		Outcome: inject.State(pod.GetLabels()[inject.LabelInjection]),
-		Hash:    annotations[inject.AnnotationHash], Problems: annotations[inject.AnnotationReason],
-	}
-}
-
-// ActualOf reads a pod's actual.
-func ActualOf(pod *corev1.Pod) Actual {
-	actual := ActualOfMeta(pod)
-	if actual.Outcome == "" && inject.InjectedByUpstream(pod) {
-		actual.Upstream, actual.UpstreamImages = true, ImagesOf(pod)
-	}
-	return actual
-}
-
-func (m Actual) Injected() bool {
-	return m.Outcome == inject.StateInjected || m.Outcome == inject.StatePartial
-}
-
-// skipReasons leaves out the reasons for which a pod got its agent all the same.
-func (m Actual) skipReasons() string {
-	var reasons []string
-	for _, reason := range inject.Reasons(m.Problems) {
-		if reason != inject.ReasonOwnerUnknown && reason != inject.ReasonImageVolumeUnavailable {
-			reasons = append(reasons, string(reason))
-		}
-	}
-	return strings.Join(reasons, ",")
-}
-
-// Baselines holds status.pods.upstreamRevisions by resource. The OpenTelemetry Operator left no
-// hash on its pods, so they are taken to match the revision at which we first saw them.
-type Baselines map[kube.Ref]map[string]string
-
-// Verdict is the judgement on a pod.
+// Verdict is a pod's state, and whether replacing the pod would improve it.
 type Verdict struct {
 	State State
-	// Curable is true if the pod is not current and a new one would be better.
-	Curable bool
+	// RestartHelps is true if the pod is not current and a new one would be better.
+	RestartHelps bool
 	// Reason lists why a skipped pod was skipped.
 	Reason string
-	// Obstacle says why a pod that is not current is not curable.
-	Obstacle string
+	// Obstacle is the problem because of which a new pod would be no better, if one is known.
+	Obstacle *inject.LanguageProblem
+	// Upstream is true if the OpenTelemetry Operator injected the pod.
 	Upstream bool
 	Desired  Desired
 }
 
-// Classify judges a pod by its actual and by what it would get now.
-func Classify(actual Actual, want Desired, baselines Baselines) Verdict {
-	v := Verdict{Desired: want}
-	// A pod whose annotations were full has no hash, and nothing to be told apart by.
-	changed := actual.Hash != "" && actual.Hash != want.Hash || inject.LevelRelaxed(actual.Problems, want.Level)
-	switch {
-	case !want.Asks():
+// Classify compares what a pod got with what it would get now.
+func Classify(actual Actual, desired Desired, revisions UpstreamRevisions) Verdict {
+	v := Verdict{Desired: desired}
+	if !desired.Asks() {
 		if actual.Injected() {
-			v.State, v.Curable = StateUnwanted, true
+			v.State, v.RestartHelps = StateUnwanted, true
 		}
 		return v
+	}
+
+	differs := newPodDiffers(actual, desired, revisions)
+	v.Upstream = actual.Upstream
+	switch {
+	case actual.Upstream && differs:
+		v.State = StateStale
 	case actual.Upstream:
-		v.State, v.Upstream, changed = StateCurrent, true, upstreamDiffers(actual, want, baselines)
-		if changed {
-			v.State = StateStale
-		}
+		v.State = StateCurrent
 	case actual.Outcome == "":
-		v.State, changed = StateMissed, true
-	case actual.Injected() && changed:
+		v.State = StateMissed
+	case actual.Injected() && differs:
 		v.State = StateStale
 	case actual.Injected() && actual.skipReasons() == "":
 		v.State = StateCurrent
 	default:
 		v.State, v.Reason = StateSkipped, actual.skipReasons()
 	}
-	if v.State == StateCurrent {
-		return v
+
+	switch {
+	case differs:
+		v.Obstacle = obstacle(actual, desired.Parts)
+		v.RestartHelps = v.Obstacle == nil
+	case v.State == StateSkipped:
+		// Nothing has changed, so a new pod would meet with the problem that this one did.
+		if problems := inject.ParseProblems(actual.Problems); len(problems) > 0 {
+			v.Obstacle = &problems[0]
+		}
 	}
-	if !changed {
-		v.Obstacle, _, _ = strings.Cut(actual.Problems, "\n")
-		return v
-	}
-	v.Obstacle = obstacle(actual, want)
-	v.Curable = v.Obstacle == ""
 	return v
 }
 
-func upstreamDiffers(actual Actual, want Desired, baselines Baselines) bool {
-	return slices.ContainsFunc(want.Injectable(), func(part Part) bool {
-		baseline := baselines[part.Source][part.Name]
-		return part.Image != "" && !RunsImage(actual.UpstreamImages, part.Image) || baseline != "" && baseline != part.Revision
-	})
+// newPodDiffers reports whether admission would treat the pod otherwise today.
+func newPodDiffers(actual Actual, desired Desired, revisions UpstreamRevisions) bool {
+	switch {
+	case actual.Upstream:
+		return slices.ContainsFunc(desired.Injectable(), func(part Part) bool {
+			lacksImage := part.Image != "" && !RunsImage(actual.UpstreamImages, part.Image)
+			firstSeen := revisions[part.Source][part.Name]
+			edited := firstSeen != "" && firstSeen != part.Revision
+			return lacksImage || edited
+		})
+	case actual.Outcome == "":
+		return true
+	// A pod whose annotations were full has no hash, and nothing to be told apart by.
+	case actual.Hash != "" && actual.Hash != desired.Hash:
+		return true
+	default:
+		return slices.ContainsFunc(inject.ParseProblems(actual.Problems), func(problem inject.LanguageProblem) bool {
+			return problem.Cause != nil && problem.Cause.Gone(desired.Circumstances)
+		})
+	}
 }
 
-// obstacle names a problem because of which a new pod would get nothing, or would lose something
+// obstacle finds a problem because of which a new pod would get nothing, or would lose something
 // that this one has. So a deleted or broken Instrumentation never strips a running workload.
-func obstacle(actual Actual, want Desired) string {
-	hasSome, getsSome := actual.Injected() || actual.Upstream, len(want.Injectable()) > 0
-	for _, part := range want.Parts {
-		prefix := string(part.Problem.Reason) + ": " + part.Name + ": "
-		if part.Problem.Reason != "" && (!getsSome || hasSome && !strings.Contains("\n"+actual.Problems, "\n"+prefix)) {
-			return prefix + part.Problem.Message
+func obstacle(actual Actual, parts []Part) *inject.LanguageProblem {
+	getsNothing := !slices.ContainsFunc(parts, func(part Part) bool { return part.Problem.Reason == "" })
+	hasSomething := actual.Injected() || actual.Upstream
+	for _, part := range parts {
+		if part.Problem.Reason == "" {
+			continue
+		}
+		problem := inject.LanguageProblem{Language: inject.Language(part.Name), Problem: part.Problem}
+		losesPart := hasSomething && !actual.had(problem)
+		if getsNothing || losesPart {
+			return &problem
 		}
 	}
-	return ""
+	return nil
 }
 
-// Tried corrects the verdict on a pod by the result of injecting the one that would replace it,
-// which also shows the problems that lie in its spec.
-func (v Verdict) Tried(actual Actual, result inject.Result) Verdict {
-	var tried Desired
+// AfterDryRun corrects the verdict on a pod by the result of injecting the one that would replace it.
+// Classify knows only metadata, and misses the problems that lie in a spec, such as a port in use.
+func (v Verdict) AfterDryRun(actual Actual, result inject.Result) Verdict {
+	var parts []Part
 	for _, decision := range result.Decisions {
 		part := Part{Name: string(decision.Language)}
 		if len(decision.Containers) == 0 && len(decision.Problems) > 0 {
 			part.Problem = decision.Problems[0]
 		}
-		tried.Parts = append(tried.Parts, part)
+		parts = append(parts, part)
 	}
-	if problem := obstacle(actual, tried); problem != "" {
-		v.Curable, v.Obstacle = false, problem
+	if problem := obstacle(actual, parts); problem != nil {
+		v.RestartHelps, v.Obstacle = false, problem
 	}
 	return v
+}
+
+// ObstacleText returns the obstacle as a line of text, which is empty if there is none.
+func (v Verdict) ObstacleText() string {
+	if v.Obstacle == nil {
+		return ""
+	}
+	return v.Obstacle.String()
 }

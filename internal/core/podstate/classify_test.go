@@ -15,8 +15,8 @@ var (
 	sidecar         = kube.Ref{Kind: kube.KindCollector, Namespace: "shop", Name: "side"}
 )
 
-// wantJava is the Java agent at a version, which also serves as the hash and the revision.
-func wantJava(version string) Desired {
+// desiredJava is the Java agent at a version, which also serves as the hash and the revision.
+func desiredJava(version string) Desired {
 	return Desired{Hash: version, Parts: []Part{{Name: "java", Source: instrumentation, Image: "example.com/java:" + version, Revision: version}}}
 }
 
@@ -29,40 +29,40 @@ func TestClassify(t *testing.T) {
 	upstream := Actual{Upstream: true, UpstreamImages: []string{"app:7", "mirror.internal/otel/java:1"}}
 	restricted := Actual{Outcome: inject.StateSkipped, Hash: "1", Problems: "PodSecurity: java: the pod would no longer meet the restricted Pod Security level (...)"}
 	at := func(level psa.Level) Desired {
-		want := wantJava("1")
-		want.Level = level
+		want := desiredJava("1")
+		want.Circumstances.Level = level
 		return want
 	}
 	for name, c := range map[string]struct {
-		actual    Actual
-		want      Desired
-		baselines Baselines
-		state     State
-		curable   bool
-		reason    string
-		obstacle  string
+		actual       Actual
+		want         Desired
+		revisions    UpstreamRevisions
+		state        State
+		restartHelps bool
+		reason       string
+		obstacle     string
 	}{
 		"never asked":                   {},
-		"same hash":                     {actual: injected, want: wantJava("1"), state: StateCurrent},
-		"other hash":                    {actual: injected, want: wantJava("2"), state: StateStale, curable: true},
-		"no room for a hash":            {actual: Actual{Outcome: inject.StateInjected}, want: wantJava("2"), state: StateCurrent},
-		"never seen":                    {want: wantJava("1"), state: StateMissed, curable: true},
+		"same hash":                     {actual: injected, want: desiredJava("1"), state: StateCurrent},
+		"other hash":                    {actual: injected, want: desiredJava("2"), state: StateStale, restartHelps: true},
+		"no room for a hash":            {actual: Actual{Outcome: inject.StateInjected}, want: desiredJava("2"), state: StateCurrent},
+		"never seen":                    {want: desiredJava("1"), state: StateMissed, restartHelps: true},
 		"never seen, would get nothing": {want: deleted, state: StateMissed, obstacle: lostLine},
-		"never seen, would get a part":  {want: sidecarOnly, state: StateMissed, curable: true},
-		"no longer asks":                {actual: injected, state: StateUnwanted, curable: true},
+		"never seen, would get a part":  {want: sidecarOnly, state: StateMissed, restartHelps: true},
+		"no longer asks":                {actual: injected, state: StateUnwanted, restartHelps: true},
 		"skipped and no longer asks":    {actual: Actual{Outcome: inject.StateSkipped, Hash: "gone", Problems: lostLine}},
 		"instrumentation deleted":       {actual: injected, want: deleted, state: StateStale, obstacle: lostLine},
 		"would lose one of two parts":   {actual: injected, want: sidecarOnly, state: StateStale, obstacle: lostLine},
 		"never had the part that fails": {
-			actual: Actual{Outcome: inject.StatePartial, Hash: "old", Problems: lostLine}, want: sidecarOnly, state: StateStale, curable: true,
+			actual: Actual{Outcome: inject.StatePartial, Hash: "old", Problems: lostLine}, want: sidecarOnly, state: StateStale, restartHelps: true,
 		},
 		"skipped, cause holds": {
 			actual: Actual{Outcome: inject.StateSkipped, Hash: "gone", Problems: lostLine}, want: deleted,
 			state: StateSkipped, reason: "InstrumentationNotFound", obstacle: lostLine,
 		},
 		"skipped, cause gone": {
-			actual: Actual{Outcome: inject.StateSkipped, Hash: "gone", Problems: lostLine}, want: wantJava("1"),
-			state: StateSkipped, reason: "InstrumentationNotFound", curable: true,
+			actual: Actual{Outcome: inject.StateSkipped, Hash: "gone", Problems: lostLine}, want: desiredJava("1"),
+			state: StateSkipped, reason: "InstrumentationNotFound", restartHelps: true,
 		},
 		"skipped at a level that holds": {
 			actual: restricted, want: at(psa.LevelRestricted), state: StateSkipped, reason: "PodSecurity", obstacle: restricted.Problems,
@@ -70,31 +70,31 @@ func TestClassify(t *testing.T) {
 		"skipped as restricted, which no label lifts": {
 			actual: restricted, want: at(""), state: StateSkipped, reason: "PodSecurity", obstacle: restricted.Problems,
 		},
-		"skipped at a level since relaxed": {actual: restricted, want: at(psa.LevelBaseline), state: StateSkipped, reason: "PodSecurity", curable: true},
+		"skipped at a level since relaxed": {actual: restricted, want: at(psa.LevelBaseline), state: StateSkipped, reason: "PodSecurity", restartHelps: true},
 		"partly skipped": {
 			actual: Actual{Outcome: inject.StatePartial, Hash: "half", Problems: lostLine}, want: sidecarOnly,
 			state: StateSkipped, reason: "InstrumentationNotFound", obstacle: lostLine,
 		},
 		"injected in a lesser way": {
-			actual: Actual{Outcome: inject.StatePartial, Hash: "1", Problems: "OwnerUnknown: java: slow"}, want: wantJava("1"), state: StateCurrent,
+			actual: Actual{Outcome: inject.StatePartial, Hash: "1", Problems: "OwnerUnknown: java: slow"}, want: desiredJava("1"), state: StateCurrent,
 		},
-		"upstream's, through a mirror": {actual: upstream, want: wantJava("1"), state: StateCurrent},
+		"upstream's, through a mirror": {actual: upstream, want: desiredJava("1"), state: StateCurrent},
 		"upstream's, pinned by a webhook": {
-			actual: Actual{Upstream: true, UpstreamImages: []string{"example.com/java:1@sha256:ab"}}, want: wantJava("1"), state: StateCurrent,
+			actual: Actual{Upstream: true, UpstreamImages: []string{"example.com/java:1@sha256:ab"}}, want: desiredJava("1"), state: StateCurrent,
 		},
 		"upstream's, on another digest": {
-			actual: Actual{Upstream: true, UpstreamImages: []string{"example.com/java:1@sha256:ab"}}, want: wantJava("1@sha256:cd"), state: StateStale, curable: true,
+			actual: Actual{Upstream: true, UpstreamImages: []string{"example.com/java:1@sha256:ab"}}, want: desiredJava("1@sha256:cd"), state: StateStale, restartHelps: true,
 		},
-		"upstream's, on an old agent": {actual: upstream, want: wantJava("2"), state: StateStale, curable: true},
+		"upstream's, on an old agent": {actual: upstream, want: desiredJava("2"), state: StateStale, restartHelps: true},
 		"upstream's, edited since": {
-			actual: upstream, want: wantJava("1"), baselines: Baselines{instrumentation: {"java": "0"}}, state: StateStale, curable: true,
+			actual: upstream, want: desiredJava("1"), revisions: UpstreamRevisions{instrumentation: {"java": "0"}}, state: StateStale, restartHelps: true,
 		},
 		"upstream's, instrumentation deleted": {actual: upstream, want: deleted, state: StateCurrent},
 	} {
 		t.Run(name, func(t *testing.T) {
-			v := Classify(c.actual, c.want, c.baselines)
-			if v.State != c.state || v.Curable != c.curable || v.Reason != c.reason || v.Obstacle != c.obstacle {
-				t.Errorf("got state %q, curable %v, reason %q, obstacle %q", v.State, v.Curable, v.Reason, v.Obstacle)
+			v := Classify(c.actual, c.want, c.revisions)
+			if v.State != c.state || v.RestartHelps != c.restartHelps || v.Reason != c.reason || v.ObstacleText() != c.obstacle {
+				t.Errorf("got state %q, restartHelps %v, reason %q, obstacle %q", v.State, v.RestartHelps, v.Reason, v.ObstacleText())
 			}
 		})
 	}
@@ -103,8 +103,8 @@ func TestClassify(t *testing.T) {
 func TestProblemInThePodSpecMakesARestartPointless(t *testing.T) {
 	problem := inject.Problem{Reason: inject.ReasonContainerNotFound, Message: "no container web"}
 	result := inject.Result{State: inject.StateSkipped, Decisions: []inject.Decision{{Language: "java", Problems: []inject.Problem{problem}}}}
-	v := Classify(Actual{}, wantJava("1"), nil).Tried(Actual{}, result)
-	if v.Curable || !strings.Contains(v.Obstacle, "no container web") {
+	v := Classify(Actual{}, desiredJava("1"), nil).AfterDryRun(Actual{}, result)
+	if v.RestartHelps || !strings.Contains(v.ObstacleText(), "no container web") {
 		t.Errorf("got %+v", v)
 	}
 }
@@ -119,7 +119,7 @@ func TestStalePodKeepsWhatANewOneWouldLose(t *testing.T) {
 		{Outcome: inject.StateInjected, Hash: "1"}:                                             "PodConflict: sidecar: port 8888",
 		{Outcome: inject.StatePartial, Hash: "1", Problems: "PodConflict: sidecar: port 8888"}: "",
 	} {
-		if v := Classify(*actual, wantJava("2"), nil).Tried(*actual, result); v.Obstacle != obstacle || v.Curable != (obstacle == "") {
+		if v := Classify(*actual, desiredJava("2"), nil).AfterDryRun(*actual, result); v.ObstacleText() != obstacle || v.RestartHelps != (obstacle == "") {
 			t.Errorf("%+v: got %+v", actual, v)
 		}
 	}

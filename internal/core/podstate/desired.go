@@ -2,24 +2,20 @@ package podstate
 
 import (
 	"slices"
-	"strings"
-
-	corev1 "k8s.io/api/core/v1"
-	psa "k8s.io/pod-security-admission/api"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
-// Desired is what a pod would get if it were created now.
+// Desired is the injection that a pod would get if it were created now.
 type Desired struct {
 	// Hash is the injection hash; empty if the pod asks for nothing.
 	Hash  string
 	Parts []Part
 	// Policies are those that select the pod.
 	Policies []inject.PolicyMatch
-	// Level is the Pod Security level that its namespace enforces, if that names one.
-	Level psa.Level
+	// Circumstances are what bears on injection and is not in the hash.
+	Circumstances inject.Circumstances
 }
 
 // Part is one language, or the sidecar.
@@ -32,9 +28,13 @@ type Part struct {
 	Problem inject.Problem
 }
 
-// DesiredOf keeps the little of a selection that matters here.
+// DesiredOf keeps the little of a selection that matters here, since thousands stay in memory.
 func DesiredOf(selection inject.Selection) Desired {
-	want := Desired{Hash: selection.Hash(), Policies: selection.Policies, Level: selection.Level}
+	desired := Desired{
+		Hash:          selection.Hash(),
+		Policies:      selection.Policies,
+		Circumstances: inject.Circumstances{Level: selection.Level},
+	}
 	for _, choice := range selection.Choices {
 		part := Part{Name: string(choice.Language)}
 		if source := choice.Source; source != nil {
@@ -46,18 +46,18 @@ func DesiredOf(selection inject.Selection) Desired {
 		if choice.Problem != nil {
 			part.Problem = *choice.Problem
 		}
-		want.Parts = append(want.Parts, part)
+		desired.Parts = append(desired.Parts, part)
 	}
-	return want
+	return desired
 }
 
 // Asks reports whether the pod asks for anything.
-func (w Desired) Asks() bool { return len(w.Parts) > 0 }
+func (d Desired) Asks() bool { return len(d.Parts) > 0 }
 
 // Sources returns the Instrumentations and the collector that the pod asks for.
-func (w Desired) Sources() []kube.Ref {
+func (d Desired) Sources() []kube.Ref {
 	var sources []kube.Ref
-	for _, part := range w.Parts {
+	for _, part := range d.Parts {
 		if part.Source != (kube.Ref{}) && !slices.Contains(sources, part.Source) {
 			sources = append(sources, part.Source)
 		}
@@ -65,20 +65,31 @@ func (w Desired) Sources() []kube.Ref {
 	return sources
 }
 
-// Volatile reports whether the answer can change with no event on a resource that we watch.
-func (w Desired) Volatile() bool {
-	return slices.ContainsFunc(w.Parts, func(p Part) bool {
-		return p.Problem.Reason == inject.ReasonTLSObjectMissing || p.Problem.Reason == inject.ReasonLookupFailed
-	})
+// Resources returns the sources that the pod asks for, and the policies that make it ask.
+func (d Desired) Resources() []kube.Ref {
+	resources := d.Sources()
+	for _, match := range d.Policies {
+		if match.Decided && !match.ReportOnly {
+			resources = append(resources, kube.Ref{Kind: kube.KindPolicy, Name: match.Name})
+		}
+	}
+	return resources
 }
 
-func (w Desired) Injectable() []Part {
-	return slices.DeleteFunc(slices.Clone(w.Parts), func(p Part) bool { return p.Problem.Reason != "" })
+// LacksTLSObject reports whether a part waits for the Secret or ConfigMap with its certificates.
+func (d Desired) LacksTLSObject() bool {
+	return slices.ContainsFunc(d.Parts, func(p Part) bool { return p.Problem.Reason == inject.ReasonTLSObjectMissing })
 }
 
-func (w Desired) Images() []string {
+// Injectable returns the parts that would not be skipped.
+func (d Desired) Injectable() []Part {
+	return slices.DeleteFunc(slices.Clone(d.Parts), func(p Part) bool { return p.Problem.Reason != "" })
+}
+
+// Images returns the images of the injectable parts.
+func (d Desired) Images() []string {
 	var images []string
-	for _, part := range w.Injectable() {
+	for _, part := range d.Injectable() {
 		if part.Image != "" {
 			images = append(images, part.Image)
 		}
@@ -86,32 +97,11 @@ func (w Desired) Images() []string {
 	return images
 }
 
-func (w Desired) Revisions() []string {
+// Revisions returns "name=revision" for each injectable part. A restart's record stores these.
+func (d Desired) Revisions() []string {
 	var revisions []string
-	for _, part := range w.Injectable() {
+	for _, part := range d.Injectable() {
 		revisions = append(revisions, part.Name+"="+part.Revision)
 	}
 	return revisions
-}
-
-// RunsImage goes by name and tag, because other webhooks point images at a mirror or pin their digests.
-func RunsImage(images []string, image string) bool {
-	base := func(image string) string { return image[strings.LastIndex(image, "/")+1:] }
-	return slices.ContainsFunc(images, func(candidate string) bool {
-		unpinned, _, _ := strings.Cut(candidate, "@")
-		return base(candidate) == base(image) || base(unpinned) == base(image)
-	})
-}
-
-func ImagesOf(pod *corev1.Pod) []string {
-	var images []string
-	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
-		images = append(images, container.Image)
-	}
-	for _, volume := range pod.Spec.Volumes {
-		if volume.Image != nil {
-			images = append(images, volume.Image.Reference)
-		}
-	}
-	return images
 }

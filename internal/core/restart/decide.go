@@ -11,8 +11,8 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 )
 
-// Situation is all that is known about a workload that Consent allows us to touch.
-type Situation struct {
+// Facts are all that is known about a workload that has opted in.
+type Facts struct {
 	Workload Workload
 	// Pods are its pods that have not finished.
 	Pods []Pod
@@ -56,91 +56,99 @@ type Decision struct {
 }
 
 // Decide says what to do about a workload.
-func Decide(s Situation) Decision {
-	if decision, final := s.supervise(); final {
+func Decide(f Facts) Decision {
+	// The last restart comes first: a second one on top of it would hide which change broke the pods.
+	if decision, decided := f.supervise(); decided {
 		return decision
 	}
-	pods := s.livePods()
-	needy := filter(pods, func(p Pod) bool { return p.Verdict.Curable })
-	if len(needy) == 0 {
-		return Decision{Status: s.atRest(pods)}
+	outdated := filter(f.activePods(), func(p Pod) bool { return p.Verdict.RestartHelps })
+	if len(outdated) == 0 {
+		return Decision{Status: f.statusWithoutRestart()}
 	}
 	// The newest pod is the one most like those that a restart would make.
-	verdict := slices.MaxFunc(needy, func(a, b Pod) int {
+	verdict := slices.MaxFunc(outdated, func(a, b Pod) int {
 		return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.Name, b.Name))
 	}).Verdict
-	if status := cmp.Or(s.repeats(verdict, needy), s.unfit(pods), s.halted(verdict.Desired), s.Gate.Status(s.Now)); status.Reason != "" {
-		return Decision{Status: status}
+	// Status shows the first of these that holds, so what lasts longest comes first.
+	hold := cmp.Or(
+		f.alreadyTried(verdict, outdated),
+		f.backingOff(),
+		f.cannotReplacePods(),
+		f.halted(verdict.Desired),
+		f.Gate.Status(),
+	)
+	if !hold.IsZero() {
+		return Decision{Status: hold}
 	}
-	return s.restart(verdict, needy, pods)
+	return f.restart(verdict, outdated)
 }
 
 // Halts returns the inputs onto which no other workload may be restarted because of this one. A
 // halt ends when the workload is no longer due the change that broke it.
-func (s Situation) Halts() []string {
-	pods := s.livePods()
-	if !s.Record.Halts || len(pods) > 0 && !slices.ContainsFunc(pods, func(p Pod) bool { return p.Verdict.Desired.Hash == s.Record.Change }) {
-		return nil
+func (f Facts) Halts() []string {
+	pods := f.activePods()
+	stillDue := slices.ContainsFunc(pods, func(p Pod) bool { return p.Verdict.Desired.Hash == f.Record.Change })
+	// With no pods nothing shows that the change is gone.
+	if f.Record.Halts && (stillDue || len(pods) == 0) {
+		return f.Record.Inputs
 	}
-	return s.Record.Inputs
+	return nil
 }
 
-func (s Situation) livePods() []Pod {
-	return filter(s.Pods, func(p Pod) bool { return !p.Terminating })
+func (f Facts) activePods() []Pod {
+	return filter(f.Pods, func(p Pod) bool { return !p.Terminating })
 }
 
-// atRest is the status of a workload whose pods no restart would improve.
-func (s Situation) atRest(pods []Pod) Status {
-	if status := s.setback(); status.Reason != "" {
-		return status
+// statusWithoutRestart is the status of a workload whose pods no restart would improve.
+func (f Facts) statusWithoutRestart() Status {
+	status := f.failedRestart()
+	for _, pod := range f.activePods() {
+		status = cmp.Or(status, StatusOfVerdict(pod.Verdict))
 	}
-	for _, pod := range pods {
-		if status := StatusOfVerdict(pod.Verdict); status.Reason != "" {
-			return status
-		}
-	}
-	return Status{}
+	return status
 }
 
-// setback is the status of a workload whose last restart went wrong.
-func (s Situation) setback() Status {
-	switch r := s.Record; {
+// failedRestart is the status of a workload whose last restart went wrong, and else zero.
+func (f Facts) failedRestart() Status {
+	switch r := f.Record; {
 	case r.Phase == PhaseStalled:
-		return statusf(ReasonStalled, "Its restart of %s has stopped making progress: look at its new pods and its events.", r.Stamp())
-	case r.Phase == PhaseSuspended && s.Workload.Suspension == "":
-		return statusf(ReasonSuspended, "Injection was suspended because %s, and something has removed the suspension from the pod template. It is not put back.", r.Failure)
+		return statusf(ReasonStalled,
+			"Its restart of %s has stopped making progress: look at its new pods and its events.", r.Stamp())
+	case r.Phase == PhaseSuspended && f.Workload.Suspension == "":
+		return statusf(ReasonSuspended, "Injection was suspended because %s, "+
+			"and something has removed the suspension from the pod template. It is not put back.", r.Failure)
 	case r.Phase == PhaseSuspended:
-		return statusf(ReasonSuspended, "Injection is suspended because, after a restart, %s. The next change to what it would get lifts this.", r.Failure)
+		return statusf(ReasonSuspended,
+			"Injection is suspended because, after a restart, %s. The next change to what it would get lifts this.", r.Failure)
 	default:
 		return Status{}
 	}
 }
 
-// repeats keeps to one restart for each change, and slows down a run of changes.
-func (s Situation) repeats(v podstate.Verdict, needy []Pod) Status {
-	r := s.Record
-	if r.Change == v.Desired.Hash {
-		if status := s.setback(); status.Reason != "" {
-			return status
-		}
-		// Pods that were missed in the course of a restart for another cause are an outage of their
-		// own, and so are pods that have since replaced all those that the restart left.
-		outage := v.State == podstate.StateMissed && r.Cause != podstate.StateMissed
-		leftOver := slices.ContainsFunc(needy, func(p Pod) bool { return !p.Created.After(r.Ended) })
-		if r.Phase == PhaseIneffective && leftOver && !outage {
-			return statusf(ReasonAlreadyRestarted, "Its restart of %s did not update its pods, and is not repeated: %s.", r.Stamp(), s.whyIneffective(v))
-		}
+// alreadyTried keeps to one restart for each change. What failed or did nothing once would do so
+// again, without end.
+func (f Facts) alreadyTried(v podstate.Verdict, outdated []Pod) Status {
+	r := f.Record
+	if r.Change != v.Desired.Hash {
+		return Status{}
 	}
-	if next := r.At.Add(r.backoff()); s.Now.Before(next) {
-		return statusf(ReasonBackingOff, "It was restarted %d times in a row, so the next restart waits until %s: check whether something keeps changing its inputs.",
-			r.Streak, next.UTC().Format(time.RFC3339))
+	if r.Phase != PhaseIneffective {
+		return f.failedRestart()
 	}
-	return Status{}
+	// An outage of the webhook is worth a restart of its own. It shows as pods that were missed in the
+	// course of a restart for another cause, or as outdated pods that all came after the restart.
+	missedMeanwhile := v.State == podstate.StateMissed && r.Cause != podstate.StateMissed
+	leftByRestart := slices.ContainsFunc(outdated, func(p Pod) bool { return !p.Created.After(r.Ended) })
+	if missedMeanwhile || !leftByRestart {
+		return Status{}
+	}
+	return statusf(ReasonAlreadyRestarted,
+		"Its restart of %s did not update its pods, and is not repeated: %s.", r.Stamp(), f.whyIneffective(v))
 }
 
-func (s Situation) whyIneffective(v podstate.Verdict) string {
+func (f Facts) whyIneffective(v podstate.Verdict) string {
 	switch {
-	case s.Workload.Stamp != s.Record.Stamp():
+	case f.Workload.Stamp != f.Record.Stamp():
 		return "something removed " + AnnotationRestartedAt + " from the pod template, so tell your GitOps tool to leave it"
 	case v.State == podstate.StateMissed:
 		return "check that the pod webhook's selectors include them, then restart it yourself"
@@ -149,42 +157,64 @@ func (s Situation) whyIneffective(v podstate.Verdict) string {
 	}
 }
 
-// unfit says why the workload cannot take a rolling restart now.
-func (s Situation) unfit(pods []Pod) Status {
-	w := s.Workload
-	// A rollout of ours that is stuck may be replaced: the new change may be what frees it.
-	stuckOnUs := s.Record.Phase == PhaseStalled && s.Record.Template == w.Template && w.Observed
+// backingOff slows down a run of changes.
+func (f Facts) backingOff() Status {
+	next := f.Record.At.Add(f.Record.backoff())
+	if !f.Now.Before(next) {
+		return Status{}
+	}
+	return statusf(ReasonBackingOff, "It was restarted %d times in a row, so the next restart waits until %s: "+
+		"check whether something keeps changing its inputs.", f.Record.Streak, next.UTC().Format(time.RFC3339))
+}
+
+// cannotReplacePods says why the workload cannot take a rolling restart now.
+func (f Facts) cannotReplacePods() Status {
+	w, pods := f.Workload, f.activePods()
+	// While the user's own update is under way, its failures would be taken for ours.
+	updating := !w.RolledOut || starting(pods, f.Now)
+	// A restart of ours that is stuck may be replaced: the new change may be what frees it.
+	stuckOnUs := f.Record.Phase == PhaseStalled && f.Record.Template == w.Template && w.Observed
 	switch {
 	case w.Manual != "":
 		return statusf(ReasonManualUpdate, "Its %s: replace its pods yourself.", w.Manual)
 	case w.Paused:
-		return statusf(ReasonPaused, "It is paused or being deleted.")
+		return Status{ReasonPaused, "It is paused or being deleted."}
 	case w.Ordered && count(pods, Pod.ready) < len(pods):
-		return statusf(ReasonRollingOut, "A StatefulSet does not roll while one of its pods is unready: it waits until all are ready.")
-	case !stuckOnUs && (!w.RolledOut || starting(pods, s.Now)):
-		return statusf(ReasonRollingOut, "It waits until its current rollout ends.")
+		return Status{ReasonRollingOut, "A StatefulSet does not roll while one of its pods is unready: it waits until all are ready."}
+	case updating && !stuckOnUs:
+		return Status{ReasonRollingOut, "It waits until its current rollout ends."}
 	default:
 		return Status{}
 	}
 }
 
-func (s Situation) halted(want podstate.Desired) Status {
-	for _, input := range slices.Concat(want.Images(), want.Revisions()) {
-		if broken, ok := s.Halted[input]; ok && broken != s.Workload.Ref {
-			return statusf(ReasonHalted, "The same change broke %s. To go on all the same, annotate that with %s=never.", broken, AnnotationRestart)
+// halted keeps a change that broke one workload from breaking the rest.
+func (f Facts) halted(desired podstate.Desired) Status {
+	for _, input := range slices.Concat(desired.Images(), desired.Revisions()) {
+		if broken, ok := f.Halted[input]; ok && broken != f.Workload.Ref {
+			return statusf(ReasonHalted,
+				"The same change broke %s. To go on all the same, annotate that with %s=never.", broken, AnnotationRestart)
 		}
 	}
 	return Status{}
 }
 
-func (s Situation) restart(v podstate.Verdict, needy, pods []Pod) Decision {
+func (f Facts) restart(v podstate.Verdict, outdated []Pod) Decision {
+	pods := f.activePods()
+	// If our own stalled restart made it unhealthy, this one must still be undone should it fail.
+	healthyBeforeStall := f.Record.Phase == PhaseStalled && f.Record.Healthy
 	record := Record{
-		Phase: PhaseRestarting, At: s.Now.UTC().Truncate(time.Second), Cause: v.State, Change: v.Desired.Hash,
-		Inputs: suspects(v, needy), Template: s.Workload.Template, Streak: s.Record.nextStreak(s.Now),
-		Healthy: healthy(pods) || s.Record.Phase == PhaseStalled && s.Record.Healthy,
+		Phase:    PhaseRestarting,
+		At:       f.Now.UTC().Truncate(time.Second),
+		Cause:    v.State,
+		Change:   v.Desired.Hash,
+		Inputs:   changedInputs(v, outdated),
+		Healthy:  healthy(pods) || healthyBeforeStall,
+		Template: f.Workload.Template,
+		Streak:   f.Record.nextStreak(f.Now),
 	}
-	message := fmt.Sprintf("Restarting, because %d of %d pods %s", len(needy), len(pods), because(v))
-	if s.Workload.Suspension != "" {
+	message := fmt.Sprintf("Restarting, because %d of %d pods %s", len(outdated), len(pods), describeCause(v))
+	if f.Workload.Suspension != "" {
 		message += ". This lifts the suspension of injection"
 	}
 	return Decision{
@@ -197,19 +227,21 @@ func restarting(r Record) Status {
 	return statusf(ReasonRestarting, "Its restart of %s is under way.", r.Stamp())
 }
 
-// suspects names what is new in a change. If an agent or collector image replaces another, that
-// is it, for every namespace that uses the image. Otherwise it is the revisions of the resources.
-func suspects(v podstate.Verdict, needy []Pod) []string {
-	images := slices.DeleteFunc(v.Desired.Images(), func(image string) bool {
-		return slices.ContainsFunc(needy, func(p Pod) bool { return podstate.RunsImage(p.Images, image) })
+// changedInputs names what is new in a change, and so what to halt if the restart fails. If an agent or
+// collector image replaces another, that is it, for every namespace that uses the image. Otherwise it
+// is the revisions of the resources.
+func changedInputs(v podstate.Verdict, outdated []Pod) []string {
+	newImages := slices.DeleteFunc(v.Desired.Images(), func(image string) bool {
+		return slices.ContainsFunc(outdated, func(p Pod) bool { return podstate.RunsImage(p.Images, image) })
 	})
-	if v.State == podstate.StateStale && len(images) > 0 {
-		return images
+	if v.State == podstate.StateStale && len(newImages) > 0 {
+		return newImages
 	}
 	return v.Desired.Revisions()
 }
 
-func because(v podstate.Verdict) string {
+// describeCause ends the sentence "Restarting, because 2 of 3 pods".
+func describeCause(v podstate.Verdict) string {
 	var parts []string
 	for _, part := range v.Desired.Injectable() {
 		description := part.Name

@@ -23,23 +23,23 @@ var (
 	web  = kube.Ref{Kind: kube.KindDeployment, Namespace: "shop", Name: "web"}
 )
 
-// world is a Situation that a test moves on, playing the workload's controller and the healer.
+// world is Facts that a test moves on, playing the workload's controller and the restarter.
 type world struct {
-	Situation
+	Facts
 
 	t    *testing.T
 	want podstate.Desired
 	made int
-	// marks holds what admission left on each pod.
-	marks map[string]podstate.Actual
+	// actuals holds what admission left on each pod.
+	actuals map[string]podstate.Actual
 }
 
 // staleWorld has two healthy pods on version 1 of the agent, and version 2 is out.
 func staleWorld(t *testing.T) *world {
-	w := &world{t: t, want: wantJava("1"), marks: map[string]podstate.Actual{}}
+	w := &world{t: t, want: desiredJava("1"), actuals: map[string]podstate.Actual{}}
 	w.Now, w.Workload = noon.Add(-24*time.Hour), Workload{Ref: web, Replicas: 2, Template: "t"}
 	w.rollOut()
-	w.Now, w.want = noon, wantJava("2")
+	w.Now, w.want = noon, desiredJava("2")
 	return w
 }
 
@@ -60,30 +60,30 @@ func (w *world) add() *Pod {
 	if pod.Injected {
 		pod.Images = w.want.Images()
 	}
-	w.marks[pod.Name], w.Pods = actual, append(w.Pods, pod)
+	w.actuals[pod.Name], w.Pods = actual, append(w.Pods, pod)
 	return &w.Pods[len(w.Pods)-1]
 }
 
 func (w *world) addCrashing() *Pod {
 	pod := w.add()
-	pod.ReadySince, pod.Troubled, pod.Failure = time.Time{}, true, "container app keeps crashing"
+	pod.ReadySince, pod.Unstable, pod.Failure = time.Time{}, true, "container app keeps crashing"
 	return pod
 }
 
-// rollOut replaces every pod, and lets the new ones soak.
+// rollOut replaces every pod, and lets the new ones stay ready.
 func (w *world) rollOut() {
 	w.Pods = nil
 	for range w.Workload.Replicas {
 		w.add()
 	}
 	w.Workload.Observed, w.Workload.RolledOut = true, true
-	w.wait(soakTime)
+	w.wait(minReadyTime)
 }
 
 // miss makes every pod one that the webhook never saw.
 func (w *world) miss() {
 	for i := range w.Pods {
-		w.marks[w.Pods[i].Name], w.Pods[i].Injected, w.Pods[i].Hash, w.Pods[i].Images = podstate.Actual{}, false, "", nil
+		w.actuals[w.Pods[i].Name], w.Pods[i].Injected, w.Pods[i].Hash, w.Pods[i].Images = podstate.Actual{}, false, "", nil
 	}
 }
 
@@ -92,9 +92,9 @@ func (w *world) wait(d time.Duration) { w.Now = w.Now.Add(d) }
 // step decides and applies the decision. The record goes through its stored form.
 func (w *world) step() Decision {
 	for i := range w.Pods {
-		w.Pods[i].Verdict = podstate.Classify(w.marks[w.Pods[i].Name], w.want, nil)
+		w.Pods[i].Verdict = podstate.Classify(w.actuals[w.Pods[i].Name], w.want, nil)
 	}
-	d := Decide(w.Situation)
+	d := Decide(w.Facts)
 	if d.Record != nil {
 		stored, err := json.Marshal(d.Record)
 		if err != nil {
@@ -156,13 +156,13 @@ var holds = map[string]struct {
 	"webhook fails":     {ReasonWebhookFailing, func(w *world) { w.Gate.WebhookFailing = true }},
 	"operator rollout":  {ReasonOperatorRollout, func(w *world) { w.Gate.OperatorRollout = true }},
 	"no turn is free":   {ReasonQueued, func(w *world) { w.Gate.Full = true }},
-	"change is recent":  {ReasonQueued, func(w *world) { w.Gate.ChangedAt = w.Now.Add(-time.Second) }},
+	"change is recent":  {ReasonQueued, func(w *world) { w.Gate.Settling = true }},
 	"paused":            {ReasonPaused, func(w *world) { w.Workload.Paused = true }},
 	"on delete":         {ReasonManualUpdate, func(w *world) { w.Workload.Manual = "strategy is OnDelete" }},
 	"mid-rollout":       {ReasonRollingOut, func(w *world) { w.Workload.RolledOut = false }},
 	"pods are starting": {ReasonRollingOut, func(w *world) { w.Pods[0].ReadySince, w.Pods[0].Created = time.Time{}, w.Now }},
 	"ordered and unready": {ReasonRollingOut, func(w *world) {
-		w.Workload.Ordered, w.Pods[0].ReadySince, w.Pods[0].Troubled = true, time.Time{}, true
+		w.Workload.Ordered, w.Pods[0].ReadySince, w.Pods[0].Unstable = true, time.Time{}, true
 	}},
 	"image broke another":    {ReasonHalted, func(w *world) { w.Halted = map[string]kube.Ref{"example.com/java:2": {Name: "api"}} }},
 	"revision broke another": {ReasonHalted, func(w *world) { w.Halted = map[string]kube.Ref{"java=2": {Name: "api"}} }},
@@ -229,7 +229,7 @@ func TestPodsThatStayMissedAreNotRestartedAgain(t *testing.T) {
 	w.add()
 	w.miss()
 	w.expect("", ReasonAlreadyRestarted, PhaseIneffective)
-	w.want = wantJava("3")
+	w.want = desiredJava("3")
 	w.expectRestart()
 }
 
@@ -260,7 +260,7 @@ func TestFlappingInputIsSlowedDown(t *testing.T) {
 	w := staleWorld(t)
 	var restarts []time.Duration
 	for minute := 0; w.Now.Before(noon.Add(24 * time.Hour)); minute++ {
-		w.want = wantJava(fmt.Sprint(2 - minute%2))
+		w.want = desiredJava(fmt.Sprint(2 - minute%2))
 		if w.step().Action == ActionRestart {
 			restarts = append(restarts, w.Now.Sub(noon))
 			w.rollOut()
@@ -272,13 +272,13 @@ func TestFlappingInputIsSlowedDown(t *testing.T) {
 		t.Errorf("want three restarts at once and then ever fewer, got them at %v", restarts)
 	}
 	w.wait(14 * time.Hour)
-	w.want = wantJava("3")
+	w.want = desiredJava("3")
 	if w.expectRestart(); w.Record.Streak != 1 {
 		t.Errorf("a quiet time left the streak at %d", w.Record.Streak)
 	}
 }
 
-func TestConsent(t *testing.T) {
+func TestOptIn(t *testing.T) {
 	annotated := func(value string) *metav1.ObjectMeta {
 		return &metav1.ObjectMeta{Annotations: map[string]string{AnnotationRestart: value}}
 	}
@@ -296,14 +296,14 @@ func TestConsent(t *testing.T) {
 		{"Never", "auto", true, ReasonOptedOut},
 		{"true", "", false, ReasonOptedOut},
 	} {
-		if got := Consent(annotated(c.workload), annotated(c.namespace), Settings{Auto: c.auto}); got.Reason != c.want {
+		if got := CheckOptIn(annotated(c.workload), annotated(c.namespace), Settings{Auto: c.auto}); got.Reason != c.want {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}
 	owned := annotated("auto")
 	for _, controller := range []bool{true, false} {
 		owned.OwnerReferences = []metav1.OwnerReference{{Kind: "Prometheus", Name: "main", Controller: &controller}}
-		if got := Consent(owned, annotated("auto"), Settings{Auto: true}); got.Reason != ReasonOtherController {
+		if got := CheckOptIn(owned, annotated("auto"), Settings{Auto: true}); got.Reason != ReasonOtherController {
 			t.Errorf("an owner with controller: %v: got %v", controller, got)
 		}
 	}
@@ -326,19 +326,20 @@ func FuzzParseRecord(f *testing.F) {
 
 var instrumentation = kube.Ref{Kind: kube.KindInstrumentation, Namespace: "shop", Name: "default"}
 
-// wantJava is the Java agent at a version, which also serves as the hash and the revision.
-func wantJava(version string) podstate.Desired {
+// desiredJava is the Java agent at a version, which also serves as the hash and the revision.
+func desiredJava(version string) podstate.Desired {
 	return podstate.Desired{Hash: version, Parts: []podstate.Part{{Name: "java", Source: instrumentation, Image: "example.com/java:" + version, Revision: version}}}
 }
 
 func TestObstacleIsReportedAsWouldNotHelp(t *testing.T) {
-	const obstacle = "InstrumentationNotFound: java: create one"
+	const line = "InstrumentationNotFound: java: create one"
+	obstacle := &inject.ParseProblems(line)[0]
 	for _, state := range podstate.PodStates() {
-		if got := StatusOfVerdict(podstate.Verdict{State: state, Curable: state != podstate.StateCurrent}); got != (Status{}) {
+		if got := StatusOfVerdict(podstate.Verdict{State: state, RestartHelps: state != podstate.StateCurrent}); got != (Status{}) {
 			t.Errorf("%s with no obstacle: got %v", state, got)
 		}
 		got := StatusOfVerdict(podstate.Verdict{State: state, Obstacle: obstacle})
-		if state != podstate.StateCurrent && (got.Reason != ReasonWouldNotHelp || !strings.Contains(got.Message, obstacle)) {
+		if state != podstate.StateCurrent && (got.Reason != ReasonWouldNotHelp || !strings.Contains(got.Message, line)) {
 			t.Errorf("%s: got %v", state, got)
 		}
 	}

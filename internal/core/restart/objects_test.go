@@ -86,28 +86,28 @@ func TestTemplateHashFollowsOnlyTheUsersChanges(t *testing.T) {
 func TestPodFailures(t *testing.T) {
 	for status, c := range map[string]struct {
 		age      time.Duration
-		troubled bool
+		unstable bool
 		failure  string
 	}{
 		"name: app, ready: true, state: {running: {}}":                                              {},
 		"name: app, state: {waiting: {reason: PodInitializing}}":                                    {age: time.Hour},
 		"name: init, ready: true, state: {terminated: {exitCode: 0}}":                               {},
-		"name: app, restartCount: 1, state: {waiting: {reason: CrashLoopBackOff}}":                  {troubled: true},
-		"name: app, restartCount: 2, state: {terminated: {exitCode: 1}}":                            {troubled: true, failure: "keeps crashing"},
-		"name: app, ready: true, restartCount: 9, lastState: {terminated: {finishedAt: RECENTLY}}":  {troubled: true},
+		"name: app, restartCount: 1, state: {waiting: {reason: CrashLoopBackOff}}":                  {unstable: true},
+		"name: app, restartCount: 2, state: {terminated: {exitCode: 1}}":                            {unstable: true, failure: "keeps crashing"},
+		"name: app, ready: true, restartCount: 9, lastState: {terminated: {finishedAt: RECENTLY}}":  {unstable: true},
 		"name: app, ready: true, restartCount: 9, lastState: {terminated: {finishedAt: LAST_YEAR}}": {},
-		"name: agent, state: {waiting: {reason: ErrImagePull}}":                                     {age: time.Second, troubled: true},
-		"name: agent, state: {waiting: {reason: ImagePullBackOff}}":                                 {age: time.Minute, troubled: true, failure: "ImagePullBackOff"},
-		"name: app, state: {waiting: {reason: ImagePullBackOff, message: 'pulling app:7'}}":         {age: time.Minute, troubled: true},
-		"name: app, state: {waiting: {reason: ErrImagePull, message: 'pull example.com/java:2'}}":   {age: time.Minute, troubled: true, failure: "ErrImagePull"},
-		"name: app, state: {waiting: {reason: CreateContainerConfigError}}":                         {age: time.Minute, troubled: true, failure: "ConfigError"},
+		"name: agent, state: {waiting: {reason: ErrImagePull}}":                                     {age: time.Second, unstable: true},
+		"name: agent, state: {waiting: {reason: ImagePullBackOff}}":                                 {age: time.Minute, unstable: true, failure: "ImagePullBackOff"},
+		"name: app, state: {waiting: {reason: ImagePullBackOff, message: 'pulling app:7'}}":         {age: time.Minute, unstable: true},
+		"name: app, state: {waiting: {reason: ErrImagePull, message: 'pull example.com/java:2'}}":   {age: time.Minute, unstable: true, failure: "ErrImagePull"},
+		"name: app, state: {waiting: {reason: CreateContainerConfigError}}":                         {age: time.Minute, unstable: true, failure: "ConfigError"},
 	} {
 		times := strings.NewReplacer("RECENTLY", `"2026-03-01T11:58:00Z"`, "LAST_YEAR", `"2025-03-01T12:00:00Z"`)
 		pod := decode[corev1.Pod](t, "status: {containerStatuses: [{"+times.Replace(status)+"}]}")
 		pod.CreationTimestamp = metav1.NewTime(noon.Add(-c.age))
-		got := NewPod(pod, podstate.Verdict{Desired: wantJava("2")}, Workload{Containers: []string{"app"}}, noon)
-		if got.Troubled != c.troubled || !strings.Contains(got.Failure, c.failure) || (got.Failure == "") != (c.failure == "") {
-			t.Errorf("%s: got troubled %v, failure %q", status, got.Troubled, got.Failure)
+		got := NewPod(pod, podstate.Verdict{Desired: desiredJava("2")}, Workload{Containers: []string{"app"}}, noon)
+		if got.Unstable != c.unstable || !strings.Contains(got.Failure, c.failure) || (got.Failure == "") != (c.failure == "") {
+			t.Errorf("%s: got unstable %v, failure %q", status, got.Unstable, got.Failure)
 		}
 	}
 }
@@ -115,7 +115,7 @@ func TestPodFailures(t *testing.T) {
 func TestPodThatLacksItsOwnImageHasNotStarted(t *testing.T) {
 	for name, started := range map[string]bool{"app": false, "agent": true} {
 		pod := decode[corev1.Pod](t, `status: {startTime: "2026-03-01T11:00:00Z", containerStatuses: [{name: `+name+`, state: {waiting: {reason: ImagePullBackOff}}}]}`)
-		if got := NewPod(pod, podstate.Verdict{Desired: wantJava("2")}, Workload{Containers: []string{"app"}}, noon); got.Started != started {
+		if got := NewPod(pod, podstate.Verdict{Desired: desiredJava("2")}, Workload{Containers: []string{"app"}}, noon); got.Started != started {
 			t.Errorf("container %s cannot be pulled: got %+v", name, got)
 		}
 	}

@@ -1,6 +1,7 @@
 package restart
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 )
 
@@ -34,8 +36,8 @@ type Pod struct {
 	Started bool
 	// ReadySince is zero while it is not ready.
 	ReadySince time.Time
-	// Troubled is true if it is failing in any way, or crashed a short while ago.
-	Troubled bool
+	// Unstable is true if it is failing in any way, or crashed a short while ago.
+	Unstable bool
 	// Failure describes a lasting failure that injection could be the cause of.
 	Failure string
 }
@@ -44,80 +46,94 @@ type Pod struct {
 func NewPod(pod *corev1.Pod, verdict podstate.Verdict, w Workload, now time.Time) Pod {
 	actual := podstate.ActualOf(pod)
 	p := Pod{
-		Name: pod.Name, UID: pod.UID, Created: pod.CreationTimestamp.Time, Verdict: verdict,
-		Injected: actual.Injected(), Hash: actual.Hash, Stamp: pod.Annotations[AnnotationRestartedAt], Images: podstate.ImagesOf(pod),
-		Terminating: pod.DeletionTimestamp != nil, Started: pod.Status.StartTime != nil,
+		Name:        pod.Name,
+		UID:         pod.UID,
+		Created:     pod.CreationTimestamp.Time,
+		Verdict:     verdict,
+		Injected:    actual.Injected(),
+		Hash:        actual.Hash,
+		Stamp:       pod.Annotations[AnnotationRestartedAt],
+		Images:      podstate.ImagesOf(pod),
+		Terminating: pod.DeletionTimestamp != nil,
+		Started:     pod.Status.StartTime != nil,
+		ReadySince:  kube.ReadySince(pod),
 	}
-	for _, condition := range pod.Status.Conditions {
-		if condition.Type == corev1.PodReady && condition.Status == corev1.ConditionTrue {
-			p.ReadySince = later(condition.LastTransitionTime.Time, p.Created)
-		}
-	}
-	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		p.Troubled = p.Troubled || troubled(status, now)
-		if slices.Contains(w.Containers, status.Name) && p.lacksOwnImage(status.State.Waiting) {
+	for _, container := range kube.ContainerStatuses(pod) {
+		p.Unstable = p.Unstable || unstable(container, now)
+		if slices.Contains(w.Containers, container.Name) && p.lacksOwnImage(container) {
+			// No agent is to blame for that, so it is no Failure.
 			p.Started = false
-		} else if p.Failure == "" {
-			p.Failure = p.failure(status, now)
+			continue
 		}
+		p.Failure = cmp.Or(p.Failure, p.failureOf(container, now))
 	}
 	return p
 }
 
 func (p Pod) ready() bool { return !p.ReadySince.IsZero() }
 
-func (p Pod) failure(status corev1.ContainerStatus, now time.Time) string {
-	if status.RestartCount >= crashLoopRestarts && !status.Ready {
-		return fmt.Sprintf("container %s of pod %s keeps crashing", status.Name, p.Name)
-	}
-	waiting := status.State.Waiting
-	if !cannotStart(waiting) || now.Sub(p.Created) < startGrace {
+func (p Pod) failing() bool { return p.Failure != "" }
+
+func (p Pod) failureOf(container corev1.ContainerStatus, now time.Time) string {
+	fault := kube.FaultOf(container)
+	cannotStart := fault == kube.CannotPull || fault == kube.CannotStart
+	switch {
+	case container.RestartCount >= crashLoopRestarts && !container.Ready:
+		return fmt.Sprintf("container %s of pod %s keeps crashing", container.Name, p.Name)
+	case cannotStart && now.Sub(p.Created) >= startGrace:
+		return fmt.Sprintf("container %s of pod %s cannot start: %s", container.Name, p.Name, container.State.Waiting.Reason)
+	default:
 		return ""
 	}
-	return fmt.Sprintf("container %s of pod %s cannot start: %s", status.Name, p.Name, waiting.Reason)
 }
 
-// lacksOwnImage reads the message, since an image volume that cannot be pulled also shows on the
-// container that mounts it.
-func (p Pod) lacksOwnImage(waiting *corev1.ContainerStateWaiting) bool {
-	return waiting != nil && cannotPull(waiting) && !slices.ContainsFunc(p.Verdict.Desired.Parts, func(part podstate.Part) bool {
-		return part.Image != "" && strings.Contains(waiting.Message, part.Image)
+// lacksOwnImage reads the kubelet's message, since an agent's image volume that cannot be pulled also
+// shows on the container that mounts it.
+func (p Pod) lacksOwnImage(container corev1.ContainerStatus) bool {
+	if kube.FaultOf(container) != kube.CannotPull {
+		return false
+	}
+	return !slices.ContainsFunc(p.Verdict.Desired.Parts, func(part podstate.Part) bool {
+		return part.Image != "" && strings.Contains(container.State.Waiting.Message, part.Image)
 	})
 }
 
-func troubled(status corev1.ContainerStatus, now time.Time) bool {
-	if waiting := status.State.Waiting; cannotStart(waiting) || waiting != nil && waiting.Reason == "CrashLoopBackOff" {
+func unstable(container corev1.ContainerStatus, now time.Time) bool {
+	if kube.FaultOf(container) != kube.NoFault {
 		return true
 	}
-	if ended := status.State.Terminated; ended != nil {
+	if ended := container.State.Terminated; ended != nil {
 		return ended.ExitCode != 0
 	}
-	last := status.LastTerminationState.Terminated
-	return last != nil && now.Sub(last.FinishedAt.Time) < troubleTime
+	last := container.LastTerminationState.Terminated
+	return last != nil && now.Sub(last.FinishedAt.Time) < unstableTime
 }
 
-func cannotPull(waiting *corev1.ContainerStateWaiting) bool {
-	return slices.Contains([]string{
-		"ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName", "ImageInspectError",
-		"RegistryUnavailable", "SignatureValidationFailed",
-	}, waiting.Reason)
-}
-
-func cannotStart(waiting *corev1.ContainerStateWaiting) bool {
-	return waiting != nil && (cannotPull(waiting) || slices.Contains([]string{
-		"CreateContainerConfigError", "CreateContainerError", "RunContainerError", "ImageVolumeMountFailed",
-	}, waiting.Reason))
-}
-
-// healthy reports whether a failure after a restart would be news. A large workload always has a
-// few pods in trouble, so up to a tenth may be.
+// healthy reports whether a failure after a restart would be news.
 func healthy(pods []Pod) bool {
-	return count(pods, func(p Pod) bool { return p.Troubled }) <= len(pods)/10 && slices.ContainsFunc(pods, Pod.ready)
+	return slices.ContainsFunc(pods, Pod.ready) && !overATenth(pods, func(p Pod) bool { return p.Unstable })
 }
 
-// starting reports whether more than a tenth of the pods have yet to show whether they work.
+// starting reports whether pods have yet to show whether they work.
 func starting(pods []Pod, now time.Time) bool {
-	return count(pods, func(p Pod) bool { return !p.ready() && !p.Troubled && now.Sub(p.Created) < stallTime }) > len(pods)/10
+	return overATenth(pods, func(p Pod) bool { return !p.ready() && !p.Unstable && now.Sub(p.Created) < stallTime })
+}
+
+// stayedReady reports whether the pods have been ready for long enough to be trusted.
+func stayedReady(pods []Pod, now time.Time) bool {
+	return !overATenth(pods, func(p Pod) bool {
+		needed := minReadyTime
+		if p.Unstable {
+			needed = unstableMinReadyTime
+		}
+		return !p.ready() || now.Sub(p.ReadySince) < needed
+	})
+}
+
+// overATenth reports whether enough pods match to say something about the workload. A large one always
+// has a few that fail for reasons of their own, such as a lost node.
+func overATenth(pods []Pod, matches func(Pod) bool) bool {
+	return count(pods, matches) > len(pods)/10
 }
 
 func count(pods []Pod, matches func(Pod) bool) int {

@@ -10,17 +10,17 @@ import (
 // Phase is how far a restart has come.
 type Phase string
 
-// The phases of a restart.
+// The phases of a restart. The package comment has the transitions.
 const (
-	// PhaseRestarting is a rollout under way. Only this phase counts against the concurrency.
+	// PhaseRestarting is a restart under way. Only this phase takes a turn.
 	PhaseRestarting Phase = "Restarting"
-	// PhaseStalled is a rollout that has stopped making progress.
+	// PhaseStalled is a restart that has stopped making progress.
 	PhaseStalled Phase = "Stalled"
-	// PhaseDone is a rollout that gave the pods what they should have.
+	// PhaseDone is a restart that gave the pods what they should have.
 	PhaseDone Phase = "Done"
-	// PhaseIneffective is a rollout that ended with pods that still need the same change.
+	// PhaseIneffective is a restart that ended with pods that still need the same change.
 	PhaseIneffective Phase = "Ineffective"
-	// PhaseSuspended is a rollout that broke the workload and was undone.
+	// PhaseSuspended is a restart that broke the workload and was undone.
 	PhaseSuspended Phase = "Suspended"
 )
 
@@ -43,7 +43,7 @@ type Record struct {
 	Phase Phase `json:"phase"`
 	// At is when the restart began, and the value of AnnotationRestartedAt.
 	At time.Time `json:"at"`
-	// Ended is when the rollout finished or was undone.
+	// Ended is when the restart finished or was undone.
 	Ended time.Time `json:"ended,omitzero"`
 	// Cause is the state of the pods that called for it.
 	Cause podstate.State `json:"cause"`
@@ -56,7 +56,7 @@ type Record struct {
 	// Healthy is true if the workload was healthy before.
 	Healthy bool `json:"healthy,omitempty"`
 	// Template is a hash of the user's part of the pod template. Once that differs, new pods are
-	// the user's rollout and not ours.
+	// the user's doing and not ours.
 	Template string `json:"template,omitempty"`
 	// Streak counts the restarts that followed each other closely.
 	Streak int `json:"streak,omitempty"`
@@ -71,7 +71,8 @@ func ParseRecord(value string, now time.Time) Record {
 	if len(value) > maxRecordBytes || json.Unmarshal([]byte(value), &r) != nil {
 		return Record{}
 	}
-	if latest := now.Add(maxClockSkew); r.Phase == "" || r.At.IsZero() || r.At.After(latest) || r.Ended.After(latest) {
+	latest := now.Add(maxClockSkew)
+	if r.Phase == "" || r.At.IsZero() || r.At.After(latest) || r.Ended.After(latest) {
 		return Record{}
 	}
 	return r
@@ -80,12 +81,13 @@ func ParseRecord(value string, now time.Time) Record {
 // Stamp is the value of AnnotationRestartedAt on the pods that this restart made.
 func (r Record) Stamp() string { return r.At.UTC().Format(time.RFC3339) }
 
-// Open reports whether the restart still needs looking after, whatever state its pods are in.
+// Open reports whether the restart must still be supervised, whatever state its pods are in.
 func (r Record) Open(now time.Time) bool {
 	switch r.Phase {
 	case PhaseRestarting, PhaseStalled, PhaseSuspended:
 		return true
 	default:
+		// An agent may crash its application only after a while, and that is undone too.
 		return r.Healthy && now.Before(r.Ended.Add(watchTime))
 	}
 }

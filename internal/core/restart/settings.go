@@ -1,6 +1,3 @@
-// Package restart says which pods' injection is stale or missing, and what to do about their
-// workload. It is pure: pods, a workload and the time go in, a decision comes out. Package
-// inventory finds the pods, and package healer acts on the decisions.
 package restart
 
 import "time"
@@ -9,7 +6,7 @@ import "time"
 const (
 	// AnnotationRestart, on a workload or its namespace, is "auto" or "never".
 	AnnotationRestart = "otelkeeper.dev/restart"
-	// AnnotationRestartedAt, on a pod template, is the change that starts a rollout.
+	// AnnotationRestartedAt, on a pod template, is the edit that makes the workload replace its pods.
 	AnnotationRestartedAt = "otelkeeper.dev/restarted-at"
 	// AnnotationLastRestart, on a workload, holds its Record.
 	AnnotationLastRestart = "otelkeeper.dev/last-restart"
@@ -19,11 +16,11 @@ const (
 	// SettleTime is how long a change must stand before it restarts anything, so that several
 	// edits make one restart and every webhook replica has seen them.
 	SettleTime = 10 * time.Second
-	// soakTime is how long new pods must stay ready before the next workload has its turn. A pod
+	// minReadyTime is how long new pods must stay ready before the next workload has its turn. A pod
 	// with no readiness probe is ready in the moment before it crashes.
-	soakTime = 5 * time.Second
-	// troubledSoakTime takes its place for a pod that has crashed once already.
-	troubledSoakTime = time.Minute
+	minReadyTime = 5 * time.Second
+	// unstableMinReadyTime takes its place for a pod that has crashed once already.
+	unstableMinReadyTime = time.Minute
 	// watchTime is how long after a finished restart a crash is still put down to it.
 	watchTime = 5 * time.Minute
 	// stallTime is how long a restart may make no progress before it gives up its turn.
@@ -32,8 +29,8 @@ const (
 	startGrace = 30 * time.Second
 	// refusalGrace is how long a restarted workload may be short of pods.
 	refusalGrace = 2 * time.Minute
-	// troubleTime is how long a crash counts against a pod's health.
-	troubleTime = 10 * time.Minute
+	// unstableTime is how long a crash makes a pod count as unstable.
+	unstableTime = 10 * time.Minute
 )
 
 // Settings say which workloads are restarted, and how fast.

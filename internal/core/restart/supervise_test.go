@@ -34,7 +34,7 @@ func TestCrashAfterRestartIsUndoneUntilTheNextChange(t *testing.T) {
 		t.Errorf("want the new image halted, got %v", halts)
 	}
 
-	w.want, w.Workload.Paused = wantJava("3"), true
+	w.want, w.Workload.Paused = desiredJava("3"), true
 	if w.expect("", ReasonPaused, PhaseSuspended); w.Halts() != nil {
 		t.Errorf("the halt outlived its change: %v", w.Halts())
 	}
@@ -58,7 +58,7 @@ func TestFirstInjectionHaltsOnlyItsOwnSettings(t *testing.T) {
 
 func TestTheAgentIsNotBlamed(t *testing.T) {
 	for name, c := range map[string]struct{ before, after func(*world) }{
-		"already crashing":        {before: func(w *world) { w.Pods[0].Troubled = true }},
+		"already crashing":        {before: func(w *world) { w.Pods[0].Unstable = true }},
 		"never was ready":         {before: func(w *world) { w.Pods[0].ReadySince, w.Pods[1].ReadySince = time.Time{}, time.Time{} }},
 		"the user deployed since": {after: func(w *world) { w.Workload.Template = "theirs" }},
 		"the pod has no agent":    {after: func(w *world) { w.miss() }},
@@ -106,9 +106,9 @@ func TestPodThatCrashedOnceKeepsTheTurnLonger(t *testing.T) {
 	w := staleWorld(t)
 	w.expectRestart()
 	w.rollOut()
-	w.Pods[0].Troubled = true
+	w.Pods[0].Unstable = true
 	w.expect("", ReasonRestarting, PhaseRestarting)
-	w.wait(troubledSoakTime)
+	w.wait(unstableMinReadyTime)
 	w.expect("", "", PhaseDone)
 }
 
@@ -179,7 +179,7 @@ func TestRemovedSuspensionIsNotFoughtOver(t *testing.T) {
 
 func TestSecondBadChangeDuringASuspensionIsSuspendedToo(t *testing.T) {
 	w := suspendedWorld(t, kube.KindDeployment)
-	w.want = wantJava("3")
+	w.want = desiredJava("3")
 	w.addCrashing()
 	if w.expectSuspend(); w.Workload.Suspension != "3" {
 		t.Errorf("suspended %q", w.Workload.Suspension)
@@ -215,7 +215,7 @@ func TestStalledRestartGivesUpItsTurn(t *testing.T) {
 		if w.expect("", ReasonStalled, PhaseStalled); len(w.Halts()) != halts {
 			t.Errorf("pod started %v: halts %v", started, w.Halts())
 		}
-		w.want = wantJava("3")
+		w.want = desiredJava("3")
 		if w.expectRestart(); !w.Record.Healthy {
 			t.Error("the restart that replaces a stalled one could not be undone")
 		}

@@ -56,7 +56,7 @@ func (h *Healer) count(ctx context.Context) error {
 		return err
 	}
 	listed := h.recall(resources)
-	h.census = podstate.Census{}
+	h.census = podstate.NewCensus()
 	h.track(h.countPods(ctx, listed), start)
 	h.countMisplaced(ctx)
 	h.recount, h.unpublished = false, true
@@ -67,7 +67,7 @@ func (h *Healer) count(ctx context.Context) error {
 // recall reads back what only the statuses remember across a change of leader: the baselines, and
 // under which resources each workload was listed.
 func (h *Healer) recall(resources []resource) map[kube.Ref][]kube.Ref {
-	h.baselines = podstate.Baselines{}
+	h.baselines = podstate.UpstreamRevisions{}
 	listed := map[kube.Ref][]kube.Ref{}
 	for _, r := range resources {
 		if r.stored.Pods == nil {
@@ -90,7 +90,7 @@ func (h *Healer) countPods(ctx context.Context, listed map[kube.Ref][]kube.Ref) 
 	alike, needs, origins := map[string]*judgement{}, map[kube.Ref]need{}, map[origin][]kube.Ref{}
 	for handle, n := range shapes {
 		workload, j := handle.Value().Workload, h.verdicts.byShape[handle]
-		if j == nil || j.Desired.Volatile() {
+		if j == nil || j.Desired.LacksTLSObject() {
 			if j = h.judge(ctx, handle.Value(), alike); j == nil {
 				continue
 			}
@@ -99,12 +99,12 @@ func (h *Healer) countPods(ctx context.Context, listed map[kube.Ref][]kube.Ref) 
 		var formerly []kube.Ref
 		if j.origin.hash != "" {
 			if origins[j.origin] == nil {
-				origins[j.origin] = firstNotEmpty(j.Resources(), h.origins[j.origin], listed[workload])
+				origins[j.origin] = firstNotEmpty(j.Desired.Resources(), h.origins[j.origin], listed[workload])
 			}
 			formerly = origins[j.origin]
 		}
 		h.census.Add(workload, &j.Verdict, n, formerly)
-		if j.Curable && workload.Restartable() {
+		if j.RestartHelps && workload.Restartable() {
 			before := needs[workload]
 			needs[workload] = need{
 				change:     max(before.change, j.Desired.Hash),
@@ -133,7 +133,7 @@ func (h *Healer) judge(ctx context.Context, shape inventory.Shape, alike map[str
 	}
 	mark := shape.Mark()
 	j := &judgement{Verdict: podstate.Classify(mark, want, h.baselines), origin: origin{meta.Namespace, mark.Hash}}
-	key := fmt.Sprintf("%#v", *j)
+	key := fmt.Sprintf("%#v %s", *j, j.ObstacleText())
 	if alike[key] == nil {
 		alike[key] = j
 	}

@@ -64,8 +64,8 @@ type Healer struct {
 	inputsChanged atomic.Bool
 	policies      *inject.Policies
 
-	census    podstate.Census
-	baselines podstate.Baselines
+	census    *podstate.Census
+	baselines podstate.UpstreamRevisions
 	misplaced int
 	verdicts  verdicts
 	origins   map[origin][]kube.Ref

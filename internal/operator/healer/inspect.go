@@ -78,7 +78,7 @@ func (h *Healer) inspectOnce(ctx context.Context, ref kube.Ref, t *tracked) (aga
 	}
 	s.Record = t.inspection.record
 	t.inspection.halts, t.inspection.standing = s.Halts(), decision.Status
-	if decision.Status == s.Gate.Status(s.Now) {
+	if decision.Status == s.Gate.Status() {
 		// The gate opens and shuts without an inspection, so status asks it directly.
 		t.inspection.standing = restart.Status{}
 	}
@@ -97,14 +97,15 @@ func (h *Healer) mayRestart(ctx context.Context, t *tracked, change string) bool
 	return check.Passed && !check.Mixed && t.needy && (counted || change == t.change)
 }
 
-func (h *Healer) situation(ctx context.Context, t *tracked, object client.Object, template *corev1.PodTemplateSpec) (restart.Situation, error) {
+func (h *Healer) situation(ctx context.Context, t *tracked, object client.Object, template *corev1.PodTemplateSpec) (restart.Facts, error) {
 	workload, err := restart.NewWorkload(object)
 	if err != nil {
-		return restart.Situation{}, err
+		return restart.Facts{}, err
 	}
-	pods, err := h.podsOf(ctx, workload, template)
+	common, _ := kube.AsWorkload(object)
+	pods, err := h.podsOf(ctx, workload, common.Selector, template)
 	if err != nil {
-		return restart.Situation{}, err
+		return restart.Facts{}, err
 	}
 	i, now := t.inspection, time.Now()
 	// The stored record counts, unless a tool that replaces whole objects has wiped or rewound it.
@@ -116,13 +117,13 @@ func (h *Healer) situation(ctx context.Context, t *tracked, object client.Object
 	} else if i.shortSince.IsZero() {
 		i.shortSince = now
 	}
-	return restart.Situation{
+	return restart.Facts{
 		Workload: workload, Pods: pods, Record: i.record, ShortSince: i.shortSince, Halted: h.halted(), Gate: h.gate(t), Now: now,
 	}, nil
 }
 
-func (h *Healer) podsOf(ctx context.Context, workload restart.Workload, template *corev1.PodTemplateSpec) ([]restart.Pod, error) {
-	selector, err := metav1.LabelSelectorAsSelector(workload.Selector)
+func (h *Healer) podsOf(ctx context.Context, workload restart.Workload, podSelector *metav1.LabelSelector, template *corev1.PodTemplateSpec) ([]restart.Pod, error) {
+	selector, err := metav1.LabelSelectorAsSelector(podSelector)
 	if err != nil {
 		return nil, fmt.Errorf("read the selector of %s: %w", workload.Ref, err)
 	}
@@ -153,7 +154,7 @@ func (h *Healer) judgeLive(ctx context.Context, pod *corev1.Pod, template *corev
 	}
 	mark := podstate.ActualOf(pod)
 	verdict := podstate.Classify(mark, want, h.baselines)
-	if !verdict.Curable || verdict.State == podstate.StateUnwanted {
+	if !verdict.RestartHelps || verdict.State == podstate.StateUnwanted {
 		return verdict, nil
 	}
 	if _, ok := tried[want.Hash]; !ok {
@@ -163,5 +164,5 @@ func (h *Healer) judgeLive(ctx context.Context, pod *corev1.Pod, template *corev
 		}
 		tried[want.Hash] = inject.Inject(pod, facts)
 	}
-	return verdict.Tried(mark, tried[want.Hash]), nil
+	return verdict.AfterDryRun(mark, tried[want.Hash]), nil
 }

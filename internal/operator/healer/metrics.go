@@ -99,14 +99,14 @@ func (m *metrics) countAction(d restart.Decision) {
 func (m *metrics) setCensus(c *podstate.Census, misplaced int, standing func(kube.Ref, *podstate.Verdict) podstate.RestartNote) {
 	gauges := []prometheus.Metric{gauge(misplacedDesc, misplaced)}
 	for _, state := range podstate.PodStates() {
-		gauges = append(gauges, gauge(podsDesc, c.All.Count(state), label(state)))
-		for resource, tally := range c.Tallies() {
-			if n := tally.Count(state); n > 0 {
+		gauges = append(gauges, gauge(podsDesc, c.All.Pods(state), label(state)))
+		for resource, tally := range c.ByResource() {
+			if n := tally.Pods(state); n > 0 {
 				gauges = append(gauges, gauge(resourcePodsDesc, n, resource.Kind, resource.Namespace, resource.Name, label(state)))
 			}
 		}
 	}
-	for reason, n := range c.All.Standings(standing) {
+	for reason, n := range c.All.WorkloadsByRestartReason(standing) {
 		gauges = append(gauges, gauge(workloadsDesc, n, reason))
 	}
 	m.gauges.Store(&gauges)

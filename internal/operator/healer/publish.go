@@ -78,9 +78,9 @@ func (h *Healer) publish(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	statusOf := h.standings(start)
+	statusOf := h.standings()
 	standings := func(ref kube.Ref, v *podstate.Verdict) podstate.RestartNote { return statusOf(ref, v).Note() }
-	h.metrics.setCensus(&h.census, h.misplaced, standings)
+	h.metrics.setCensus(h.census, h.misplaced, standings)
 	// Going on from where the last round stopped keeps busy resources from starving the others.
 	slices.SortFunc(resources, func(a, b resource) int { return a.ref.Compare(b.ref) })
 	first, _ := slices.BinarySearchFunc(resources, h.publishFrom, func(r resource, ref kube.Ref) int { return r.ref.Compare(ref) })

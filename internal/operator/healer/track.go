@@ -76,7 +76,7 @@ func (t *tracked) due(now time.Time) bool {
 func (h *Healer) track(needs map[kube.Ref]need, now time.Time) {
 	for ref, record := range h.inventory.Workloads().Open {
 		if t := h.workload(ref); t.inspection == nil && record.Open(now) {
-			t.inspection = &inspection{record: record, halts: restart.Situation{Record: record}.Halts()}
+			t.inspection = &inspection{record: record, halts: restart.Facts{Record: record}.Halts()}
 		}
 	}
 	for ref := range needs {
@@ -133,7 +133,7 @@ func (h *Healer) heal(ctx context.Context, touched map[kube.Ref]bool) {
 		return t.inspection.next
 	})
 	for _, ref := range waiting[:min(len(waiting), inspectionsPerPass)] {
-		if h.gate(h.workloads[ref]).Status(time.Now()).Reason != "" {
+		if h.gate(h.workloads[ref]).Status().Reason != "" {
 			return
 		}
 		h.inspect(ctx, ref)
@@ -174,7 +174,7 @@ func (h *Healer) choose(matches func(*tracked) bool, since func(*tracked) time.T
 func (h *Healer) gate(t *tracked) restart.Gate {
 	return restart.Gate{
 		WebhookFailing: !h.check.Passed, OperatorRollout: h.check.Mixed,
-		Full: h.restarting() >= h.options.Settings.Concurrency, ChangedAt: t.changedAt,
+		Full: h.restarting() >= h.options.Settings.Concurrency, Settling: time.Since(t.changedAt) < restart.SettleTime,
 	}
 }
 
@@ -227,7 +227,7 @@ func (h *Healer) noteConsent(ctx context.Context, t *tracked, workload metav1.Ob
 	if err := h.options.Client.Get(ctx, client.ObjectKey{Name: workload.GetNamespace()}, namespace); err != nil {
 		return fmt.Errorf("read namespace %s: %w", workload.GetNamespace(), err)
 	}
-	consent := restart.Consent(workload, namespace, h.options.Settings)
+	consent := restart.CheckOptIn(workload, namespace, h.options.Settings)
 	h.unpublished = h.unpublished || consent != t.consent || t.consentAt.IsZero()
 	t.consent, t.consentAt = consent, time.Now()
 	return nil
@@ -244,15 +244,15 @@ func (h *Healer) failed(ctx context.Context, ref kube.Ref, err error) {
 }
 
 // standings returns the function that says where the workload of some pods stands.
-func (h *Healer) standings(now time.Time) func(kube.Ref, *podstate.Verdict) restart.Status {
+func (h *Healer) standings() func(kube.Ref, *podstate.Verdict) restart.Status {
 	// Whoever is not held by anything else waits in the queue, if only until the next pass.
-	gate := restart.Gate{WebhookFailing: !h.check.Passed, OperatorRollout: h.check.Mixed, Full: true}.Status(now)
+	gate := restart.Gate{WebhookFailing: !h.check.Passed, OperatorRollout: h.check.Mixed, Full: true}.Status()
 	return func(ref kube.Ref, verdict *podstate.Verdict) restart.Status {
 		t := h.workloads[ref]
 		switch {
 		case t != nil && t.inspection != nil && t.consent.Reason == "" && t.inspection.standing.Reason != "":
 			return t.inspection.standing
-		case !verdict.Curable:
+		case !verdict.RestartHelps:
 			return restart.StatusOfVerdict(*verdict)
 		case t == nil:
 			return restart.Unsupported(ref)

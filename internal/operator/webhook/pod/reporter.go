@@ -13,7 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/tools/events"
 
+	"github.com/otelkeeper/otelkeeper/internal/core/finding"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 const (
@@ -70,11 +72,8 @@ func (r *Reporter) count(result inject.Result) {
 
 // announce records one event on the pod's workload, however many of its pods have these problems.
 func (r *Reporter) announce(pod *corev1.Pod, owners []metav1.OwnerReference, result inject.Result) {
-	subject := workloadOf(pod, owners)
-	note := strings.Join(result.Warnings(), "; ")
-	if len(note) > maxNote {
-		note = strings.ToValidUTF8(note[:maxNote], "")
-	}
+	subject := eventSubject(pod, owners)
+	note := finding.Clip(strings.Join(result.Warnings(), "; "), maxNote-len(finding.Ellipsis))
 	if subject.Name == "" || !r.isNews(subject, note) {
 		return
 	}
@@ -83,8 +82,17 @@ func (r *Reporter) announce(pod *corev1.Pod, owners []metav1.OwnerReference, res
 		reason = "InjectionPartial"
 	}
 	// The recorder folds events with one reason and action into the first, whatever their notes say.
-	action := "Inject/" + string(inject.Reasons(note)[0])
+	action := "Inject/" + string(firstReason(result))
 	r.recorder.Eventf(&subject, nil, corev1.EventTypeWarning, reason, action, "%s", note)
+}
+
+func firstReason(result inject.Result) inject.Reason {
+	for _, decision := range result.Decisions {
+		if len(decision.Problems) > 0 {
+			return decision.Problems[0].Reason
+		}
+	}
+	return ""
 }
 
 func (r *Reporter) isNews(subject corev1.ObjectReference, note string) bool {
@@ -101,9 +109,10 @@ func (r *Reporter) isNews(subject corev1.ObjectReference, note string) bool {
 	return !seen
 }
 
-// workloadOf returns the topmost controller among the owners, else any owner, else the pod.
-func workloadOf(pod *corev1.Pod, owners []metav1.OwnerReference) corev1.ObjectReference {
-	subject := corev1.ObjectReference{APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name}
+// eventSubject returns the topmost controller among the owners, else any owner, else the pod. Unlike
+// kube.WorkloadOf it has the owners as they were read, and so the UID that kubectl describe goes by.
+func eventSubject(pod *corev1.Pod, owners []metav1.OwnerReference) corev1.ObjectReference {
+	subject := corev1.ObjectReference{APIVersion: "v1", Kind: kube.KindPod, Namespace: pod.Namespace, Name: pod.Name}
 	for _, owner := range slices.Backward(owners) {
 		subject.APIVersion, subject.Kind, subject.Name, subject.UID = owner.APIVersion, owner.Kind, owner.Name, owner.UID
 		if owner.Controller != nil && *owner.Controller {

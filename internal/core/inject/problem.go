@@ -1,0 +1,94 @@
+package inject
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	psa "k8s.io/pod-security-admission/api"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+)
+
+// Problem is why something that a pod asked for was left out or done in a lesser way.
+type Problem struct {
+	Reason Reason `json:"reason"`
+	// Message says on one line what is wrong and how to fix it.
+	Message string `json:"message"`
+	// Cause is nil for most problems, whose end shows as a change of the injection hash.
+	Cause Cause `json:"-"`
+}
+
+// maxMessage keeps a user's long text from swelling annotations, warnings and events.
+const maxMessage = 400
+
+// NewProblem returns a problem whose message is one line of bounded length.
+func NewProblem(reason Reason, format string, args ...any) *Problem {
+	message := finding.OneLine(fmt.Sprintf(format, args...))
+	return &Problem{Reason: reason, Message: finding.Clip(message, maxMessage)}
+}
+
+// Cause is a circumstance that kept a pod from being injected and that the hash leaves out, because a
+// change of it must not make every other pod stale. Each kind of cause is a comparable type.
+type Cause interface {
+	// Gone reports whether a pod that is created now would no longer meet with it.
+	Gone(now Circumstances) bool
+}
+
+// Circumstances are what a Cause is checked against.
+type Circumstances struct {
+	// Level is the Pod Security level that the pod's namespace enforces, if that names one.
+	Level psa.Level
+}
+
+// LanguageProblem is a problem of one language, or of the sidecar: one line of AnnotationReason.
+type LanguageProblem struct {
+	Language Language
+	Problem
+}
+
+// String returns the line. Running pods carry such lines, so their form must not change.
+func (p LanguageProblem) String() string {
+	return fmt.Sprintf("%s: %s: %s", p.Reason, p.Language, p.Message)
+}
+
+// ParseProblems reads the value of AnnotationReason, and is its only reader. It leaves out any line
+// that String cannot have written.
+func ParseProblems(annotation string) []LanguageProblem {
+	var problems []LanguageProblem
+	for line := range strings.SplitSeq(annotation, "\n") {
+		fields := strings.SplitN(line, ": ", 3)
+		if len(fields) < 3 {
+			continue
+		}
+		reason, language, message := Reason(fields[0]), Language(fields[1]), fields[2]
+		problem := Problem{Reason: reason, Message: message, Cause: parseCause(reason, message)}
+		problems = append(problems, LanguageProblem{Language: language, Problem: problem})
+	}
+	return problems
+}
+
+// parseCause recovers a problem's cause. A pod stores only the line, so the message of a problem that
+// has a cause begins with that cause's String.
+func parseCause(reason Reason, message string) Cause {
+	if reason != ReasonPodSecurity {
+		return nil
+	}
+	for _, cause := range []PodSecurityCause{{psa.LevelBaseline}, {psa.LevelRestricted}} {
+		if strings.HasPrefix(message, cause.String()) {
+			return cause
+		}
+	}
+	return nil
+}
+
+// Reasons returns the distinct, known reasons in the value of AnnotationReason, in order.
+func Reasons(annotation string) []Reason {
+	var found []Reason
+	for _, problem := range ParseProblems(annotation) {
+		if slices.Contains(AllReasons(), problem.Reason) && !slices.Contains(found, problem.Reason) {
+			found = append(found, problem.Reason)
+		}
+	}
+	return found
+}

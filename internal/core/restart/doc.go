@@ -1,0 +1,29 @@
+// Package restart decides whether to restart a workload whose pods lack the injection that they
+// should have, watches over that restart, and undoes it if it breaks the workload. It is pure: Facts go
+// in and a Decision comes out. Package restarter gathers the one and carries out the other.
+//
+// A restart puts a time stamp on the pod template, as kubectl rollout restart does, and the workload's
+// own controller replaces the pods. Its state is the Phase of a Record, which is stored on the workload.
+//
+//	(no record) ──► Restarting ──► Done, or Ineffective
+//	                  │    │        ▲       │
+//	                  │    └► Stalled       │ new pods fail within 5 minutes
+//	                  ▼          ▼          │
+//	                  Suspended ◄┴──────────┘
+//
+//	From                 To           When                                                   In
+//	any but Restarting   Restarting   new pods would be better, and nothing holds it back    Decide
+//	Restarting, Stalled  Done         all pods are replaced and have stayed ready            finish
+//	Restarting, Stalled  Ineffective  the same, but pods still lack the change               finish
+//	Restarting           Stalled      it makes no progress, is paused, or fails as before    stall
+//	any that is Open     Suspended    the workload was healthy, and its new pods fail        undo
+//	Suspended            Done         someone lifted the suspension, and the workload runs   superviseSuspended
+//
+// The words:
+//
+//   - A change is the injection that the pods are to get, named by its hash. Each restarts a workload once.
+//   - To undo is to suspend the change: an annotation on the pod template makes the webhook skip it, so
+//     the pods are replaced again, with no agent. The old agent cannot come back, as its settings are gone.
+//   - A halt keeps other workloads from being restarted onto the inputs, images or revisions, that broke one.
+//   - A turn is one of the Settings.Concurrency restarts that may be under way at once.
+package restart
