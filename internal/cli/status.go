@@ -3,11 +3,13 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/cli/explain"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
@@ -40,10 +42,16 @@ The exit code is 1 if something needs attention.`,
 		if err != nil {
 			return err
 		}
-		if *format != "json" {
-			newPage(cmd.OutOrStdout()).overview(overview, *all)
-		} else if err := printJSON(cmd.OutOrStdout(), overview); err != nil {
-			return err
+		if *format == "json" {
+			if err := printJSON(cmd.OutOrStdout(), overview); err != nil {
+				return err
+			}
+		} else {
+			rows := screenRows
+			if *all {
+				rows = math.MaxInt
+			}
+			newPage(cmd.OutOrStdout()).overview(overview, rows)
 		}
 		if !overview.Fine() {
 			return errProblems
@@ -53,52 +61,64 @@ The exit code is 1 if something needs attention.`,
 	return cmd
 }
 
-func (p page) overview(v *explain.Overview, all bool) {
+// overview lists at most maxRows resources, and as many workloads.
+func (p page) overview(v *explain.Overview, maxRows int) {
 	var resources, workloads [][]string
-	notReady := 0
+	ready := 0
 	for _, r := range v.Resources {
-		detail := strings.Join(r.Warnings[:min(1, len(r.Warnings))], "")
-		if !r.Ready {
-			notReady, detail = notReady+1, r.Message
-		} else if detail != "" {
-			detail = counted(len(r.Warnings), "warning") + ": " + detail
+		resources = append(resources, resourceRow(r))
+		if r.Ready {
+			ready++
 		}
-		resources = append(resources, []string{refName(r.Ref), r.Reason, cmp.Or(r.Pods, "-"), detail})
 	}
 	for _, w := range v.Workloads {
-		state := w.State
-		if w.Reason != "" {
-			state += " (" + w.Reason + ")"
-		}
-		pods := "-"
-		if w.Pods > 0 {
-			pods = counted(int(w.Pods), "pod")
-		}
-		workloads = append(workloads, []string{refName(kube.Ref{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}), state, pods, w.Message})
+		workloads = append(workloads, workloadRow(w))
 	}
 	verdict := p.good("Nothing needs attention")
 	if !v.Fine() {
 		verdict = p.bad("Attention is needed")
 	}
-	fmt.Fprintf(p.w, "%s: %d of %s ready, %s to look at.\n", verdict, len(resources)-notReady, counted(len(resources), "resource"),
+	fmt.Fprintf(p.w, "%s: %d of %s ready, %s to look at.\n", verdict, ready, counted(len(resources), "resource"),
 		counted(len(workloads)+int(v.OmittedWorkloads), "workload"))
 	if v.WebhookProblem != "" {
 		p.list(p.bad("Pod webhook"), []string{v.WebhookProblem})
 	}
-	p.limited("Resources", resources, all)
-	p.limited("Workloads", workloads, all)
+	p.limited("Resources", resources, maxRows)
+	p.limited("Workloads", workloads, maxRows)
 	if !v.Fine() {
 		fmt.Fprintln(p.w, "\nFor more on a collector or a workload: otelkeeper explain -n NAMESPACE KIND/NAME")
 	}
 }
 
-func (p page) limited(title string, rows [][]string, all bool) {
-	if all || len(rows) <= screenRows {
-		p.section(p.heading(title), rows)
-		return
+func resourceRow(r explain.Resource) []string {
+	var detail string
+	switch {
+	case !r.Ready:
+		detail = r.Message
+	case len(r.Warnings) > 0:
+		detail = counted(len(r.Warnings), "warning") + ": " + r.Warnings[0]
 	}
-	p.section(p.heading(title), slices.Clip(rows[:screenRows]))
-	fmt.Fprintf(p.w, "  and %d more: --all lists them\n", len(rows)-screenRows)
+	return []string{refName(r.Ref), r.Reason, cmp.Or(r.Pods, "-"), detail}
+}
+
+func workloadRow(w v1beta1.AffectedWorkload) []string {
+	state := w.State
+	if w.Reason != "" {
+		state += " (" + w.Reason + ")"
+	}
+	pods := "-"
+	if w.Pods > 0 {
+		pods = counted(int(w.Pods), "pod")
+	}
+	return []string{refName(kube.Ref{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}), state, pods, w.Message}
+}
+
+func (p page) limited(title string, rows [][]string, maxRows int) {
+	shown := min(len(rows), maxRows)
+	p.section(p.heading(title), slices.Clip(rows[:shown]))
+	if shown < len(rows) {
+		fmt.Fprintf(p.w, "  and %d more: --all lists them\n", len(rows)-shown)
+	}
 }
 
 func refName(ref kube.Ref) string {
