@@ -15,28 +15,28 @@ type Options struct {
 	Console                       bool
 	MessageKey, LevelKey, TimeKey string
 	LowercaseLevel                bool
-	// TimeEncoding is a key of TimeEncodings.
+	// TimeEncoding is a name that SetTimeEncoding accepts.
 	TimeEncoding string
 }
 
-// TimeEncodings returns the ways to write a time, by name.
-func TimeEncodings() map[string]func(time.Time) slog.Value {
-	layout := func(layout string) func(time.Time) slog.Value {
-		return func(t time.Time) slog.Value { return slog.StringValue(t.Format(layout)) }
-	}
-	return map[string]func(time.Time) slog.Value{
-		"epoch":       func(t time.Time) slog.Value { return slog.Float64Value(float64(t.UnixMicro()) / 1e6) },
-		"millis":      func(t time.Time) slog.Value { return slog.Int64Value(t.UnixMilli()) },
-		"nano":        func(t time.Time) slog.Value { return slog.Int64Value(t.UnixNano()) },
-		"iso8601":     layout("2006-01-02T15:04:05.000Z0700"),
-		"rfc3339":     layout(time.RFC3339),
-		"rfc3339nano": layout(time.RFC3339Nano),
-	}
+// timeEncodings are the ways to write a time, under the names that zap's flag has for them.
+var timeEncodings = map[string]func(time.Time) slog.Value{
+	"epoch":       func(t time.Time) slog.Value { return slog.Float64Value(float64(t.UnixMicro()) / 1e6) },
+	"millis":      func(t time.Time) slog.Value { return slog.Int64Value(t.UnixMilli()) },
+	"nano":        func(t time.Time) slog.Value { return slog.Int64Value(t.UnixNano()) },
+	"nanos":       func(t time.Time) slog.Value { return slog.Int64Value(t.UnixNano()) },
+	"iso8601":     timeAsText("2006-01-02T15:04:05.000Z0700"),
+	"rfc3339":     timeAsText(time.RFC3339),
+	"rfc3339nano": timeAsText(time.RFC3339Nano),
+}
+
+func timeAsText(layout string) func(time.Time) slog.Value {
+	return func(t time.Time) slog.Value { return slog.StringValue(t.Format(layout)) }
 }
 
 // NewHandler returns a handler that writes to w. running is done once the process is told to stop.
 func NewHandler(running context.Context, w io.Writer, o Options) slog.Handler {
-	encodeTime := TimeEncodings()[o.TimeEncoding]
+	encodeTime := timeEncodings[o.TimeEncoding]
 	options := &slog.HandlerOptions{Level: o.Level, ReplaceAttr: func(groups []string, attr slog.Attr) slog.Attr {
 		if len(groups) > 0 {
 			return attr

@@ -39,17 +39,19 @@ func flatten(prefix string, data []byte, into map[string][]string) error {
 		return errors.New("want keys with their values")
 	}
 	for key, raw := range members {
-		var items []json.RawMessage
-		switch key = prefix + key; {
-		case key == "tls" || key == "zap":
+		key = prefix + key
+		switch key {
+		case "tls", "zap":
 			if err := flatten(key+".", raw, into); err != nil {
 				return fmt.Errorf("%s: %w", key, err)
 			}
 			continue
-		case key == "":
+		case "":
 			continue // It would be taken for the key of an option that has none.
-		case json.Unmarshal(raw, &items) != nil:
-			items = []json.RawMessage{raw}
+		}
+		var items []json.RawMessage
+		if json.Unmarshal(raw, &items) != nil {
+			items = []json.RawMessage{raw} // One value counts as a list of one.
 		}
 		for _, item := range items {
 			var text string

@@ -84,7 +84,9 @@ type loader struct {
 	given      []Given
 }
 
-// flagValue only collects what it is given. All three sources then go through one parser.
+// flagValue only collects what it is given, and all three sources then go through one parser.
+// pflag's typed flags would refuse the empty value that stands for the default, stop at the first
+// bad flag, and forget the text that a takeover copies.
 type flagValue struct {
 	option
 	values []string
@@ -115,7 +117,8 @@ func newLoader(flags *pflag.FlagSet) *loader {
 	flags.StringVar(&l.configFile, configFileFlag, "", "YAML file of settings")
 	for _, o := range options(defaultSettings()) {
 		l.flags[o.flag] = &flagValue{option: o}
-		if flag := flags.VarPF(l.flags[o.flag], o.flag, "", o.usage); o.kind == kindBool {
+		flag := flags.VarPF(l.flags[o.flag], o.flag, "", o.usage)
+		if o.kind == kindBool {
 			flag.NoOptDefVal = "true"
 		}
 	}
@@ -141,7 +144,8 @@ func (l *loader) load(lookup Lookup, readFile func(string) ([]byte, error)) (Set
 		}
 		l.given = append(l.given, Given{Source: l.keySource(key), NoEffect: why})
 	}
-	if err := errors.Join(append(problems, s.complete(lookup))...); err != nil {
+	problems = append(problems, s.complete(lookup))
+	if err := errors.Join(problems...); err != nil {
 		return Settings{}, nil, err
 	}
 	return *s, l.notes(s), nil
@@ -157,7 +161,8 @@ func (l *loader) apply(o option, lookup Lookup, file map[string][]string) error 
 	}
 	var isSet bool
 	for _, value := range values {
-		if value = strings.TrimSpace(value); value == "" {
+		value = strings.TrimSpace(value)
+		if value == "" {
 			continue
 		}
 		if err := o.set(value); err != nil {
@@ -176,6 +181,7 @@ func (l *loader) apply(o option, lookup Lookup, file map[string][]string) error 
 	return o.set(o.fallback)
 }
 
+// choose returns the values of the source that wins: the flag, else the variable, else the file.
 func (l *loader) choose(o option, lookup Lookup, file map[string][]string) (source string, values []string) {
 	isList := o.kind == kindList || o.kind == kindRepeated
 	if values := l.flags[o.flag].values; values != nil {
@@ -187,7 +193,8 @@ func (l *loader) choose(o option, lookup Lookup, file map[string][]string) (sour
 		}
 		return o.variable, []string{value}
 	}
-	if values = file[o.key]; o.kind == kindList {
+	values = file[o.key]
+	if o.kind == kindList {
 		values = strings.Split(strings.Join(values, ","), ",")
 	}
 	return l.keySource(o.key), values

@@ -5,10 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"log/slog"
 	"maps"
-	"net"
-	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -16,15 +13,16 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/resource"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/yaml"
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/internal/core/images"
-	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/version"
 	"github.com/otelkeeper/otelkeeper/internal/logging"
 )
+
+// Each function here returns the set function of an option: it parses one value into its target.
 
 func setText(target *string) func(string) error {
 	return func(value string) error { *target = value; return nil }
@@ -58,27 +56,33 @@ func setBool(target *bool) func(string) error {
 func setLanguage(disabled map[string]bool, language string) func(string) error {
 	return func(value string) error {
 		on, err := parseBool(value)
-		if disabled[language] = true; on {
+		if on {
 			delete(disabled, language)
+		} else {
+			disabled[language] = true
 		}
 		return err
 	}
 }
 
 func setInt(target *int, least, most int) func(string) error {
-	return func(value string) (err error) {
-		if *target, err = strconv.Atoi(value); err != nil || *target < least || *target > most {
+	return func(value string) error {
+		number, err := strconv.Atoi(value)
+		if err != nil || number < least || number > most {
 			return fmt.Errorf("want a number from %d to %d", least, most)
 		}
+		*target = number
 		return nil
 	}
 }
 
 func setDuration(target *time.Duration) func(string) error {
-	return func(value string) (err error) {
-		if *target, err = time.ParseDuration(value); err != nil || *target < 0 {
+	return func(value string) error {
+		duration, err := time.ParseDuration(value)
+		if err != nil || duration < 0 {
 			return errors.New("want a duration such as 5s")
 		}
+		*target = duration
 		return nil
 	}
 }
@@ -118,7 +122,10 @@ func addPattern(target *[]*regexp.Regexp) func(string) error {
 
 func tlsVersions() map[string]uint16 {
 	return map[string]uint16{
-		"VersionTLS10": tls.VersionTLS10, "VersionTLS11": tls.VersionTLS11, "VersionTLS12": tls.VersionTLS12, "VersionTLS13": tls.VersionTLS13,
+		"VersionTLS10": tls.VersionTLS10,
+		"VersionTLS11": tls.VersionTLS11,
+		"VersionTLS12": tls.VersionTLS12,
+		"VersionTLS13": tls.VersionTLS13,
 	}
 }
 
@@ -134,46 +141,24 @@ func addCipherSuite(target *[]uint16) func(string) error {
 	}
 }
 
-func setLevel(target *slog.Level) func(string) error {
-	return func(value string) error {
-		if verbosity, err := strconv.Atoi(value); err == nil && verbosity > 0 {
-			*target = slog.Level(-verbosity)
-			return nil
-		}
-		// Debug is logr's first verbosity. At slog's own debug level, client-go logs every request.
-		levels := map[string]slog.Level{"debug": -1, "info": slog.LevelInfo, "warn": slog.LevelWarn, "error": slog.LevelError, "panic": slog.LevelError}
-		return setChoice(target, levels)(strings.ToLower(value))
-	}
-}
-
 func setDevelopment(log *logging.Options) func(string) error {
-	return func(value string) (err error) {
-		if log.Console, err = parseBool(value); log.Console {
-			return setLevel(&log.Level)("debug")
+	return func(value string) error {
+		on, err := parseBool(value)
+		if on {
+			log.Console, log.Level = true, logging.Debug
 		}
 		return err
 	}
 }
 
-func setTimeEncoding(target *string) func(string) error {
-	names := map[string]string{}
-	for name := range logging.TimeEncodings() {
-		names[name] = name
-	}
-	return setChoice(target, names)
-}
-
 // setOperatorImage names the allocator and bridge images after the operator's. A digest is of the
-// operator's alone, so only the tag carries over.
+// operator's alone, so only the tag is kept.
 func setOperatorImage(set *images.Set) func(string) error {
 	return func(value string) error {
-		repository, _, _ := strings.Cut(value, "@")
-		var tag string
-		if colon := strings.LastIndex(repository, ":"); colon > strings.LastIndex(repository, "/") {
-			repository, tag = repository[:colon], repository[colon+1:]
-		}
-		tag = cmp.Or(tag, version.Version)
-		set.Allocator, set.Bridge = repository+"-allocator:"+tag, repository+"-bridge:"+tag
+		image := kube.ParseImage(value)
+		tag := cmp.Or(image.Tag, version.Version)
+		set.Allocator = image.Repository + "-allocator:" + tag
+		set.Bridge = image.Repository + "-bridge:" + tag
 		return checkImage(value)
 	}
 }
@@ -190,106 +175,4 @@ func setInstrumentation(target **v1alpha1.InstrumentationSpec) func(string) erro
 		*target = &instrumentation.Spec
 		return nil
 	}
-}
-
-const fallbackGate = "operator.targetallocator.fallbackstrategy"
-
-func splitGate(value string) (name string, on bool) {
-	name, off := strings.CutPrefix(strings.TrimPrefix(value, "+"), "-")
-	return name, !off
-}
-
-func setGate(settings *objects.Settings) func(string) error {
-	return func(value string) error {
-		name, on := splitGate(value)
-		if !regexp.MustCompile(`^[a-zA-Z0-9.]+$`).MatchString(name) {
-			return errors.New("want a gate's name, with - before it to turn it off")
-		}
-		if name == fallbackGate {
-			settings.AllocatorFallback = on
-		}
-		return nil
-	}
-}
-
-func gateWithoutEffect(value string) string {
-	switch name, on := splitGate(value); {
-	case name == fallbackGate:
-		return ""
-	case name == "operator.golang.flags", name == "operator.collector.usedefaulttelemetryshape":
-		if on {
-			return ""
-		}
-		return "it is always on"
-	case name == "operand.networkpolicy":
-		return "a resource gets a NetworkPolicy when its networkPolicy.enabled is true"
-	case !on:
-		return ""
-	case name == "operator.networkpolicy":
-		return "the operator makes no NetworkPolicy for itself"
-	default:
-		return "there is no such gate here"
-	}
-}
-
-func problem(messages []string) error {
-	if len(messages) == 0 {
-		return nil
-	}
-	return errors.New(messages[0])
-}
-
-func checkName(value string) error { return problem(validation.IsDNS1123Subdomain(value)) }
-
-func checkNamespace(value string) error { return problem(validation.IsDNS1123Label(value)) }
-
-func checkConfigMapKey(value string) error { return problem(validation.IsConfigMapKey(value)) }
-
-func checkNamespaceOrAll(value string) error {
-	if value == "*" {
-		return nil
-	}
-	return checkNamespace(value)
-}
-
-func checkReference(value string) error {
-	namespace, name, _ := strings.Cut(value, "/")
-	if checkNamespace(namespace) != nil || checkName(name) != nil {
-		return errors.New("want NAMESPACE/NAME")
-	}
-	return nil
-}
-
-func checkImage(value string) error {
-	if strings.ContainsAny(value, " \t\r\n\"'") || strings.Contains(value, "://") || strings.HasSuffix(value, ":") {
-		return errors.New("want an image reference, such as registry.example/collector:1.0")
-	}
-	return nil
-}
-
-func checkComponent(value string) error {
-	class, name, _ := strings.Cut(value, ".")
-	if name == "" || !slices.Contains([]string{"receiver", "processor", "exporter", "connector", "extension"}, class) {
-		return errors.New("want a class and a type, such as receiver.kafka")
-	}
-	return nil
-}
-
-func checkAddress(value string) error {
-	if value == "0" {
-		return nil
-	}
-	_, port, err := net.SplitHostPort(value)
-	if err != nil || setInt(new(int), 0, 65535)(port) != nil {
-		return errors.New("want HOST:PORT or :PORT")
-	}
-	return nil
-}
-
-func checkURL(value string) error {
-	address, err := url.Parse(value)
-	if err != nil || address.Hostname() == "" || strings.TrimSuffix(value, "/") != "https://"+address.Host {
-		return errors.New("want https://HOST:PORT")
-	}
-	return nil
 }
