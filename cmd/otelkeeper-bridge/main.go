@@ -5,17 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"github.com/spf13/pflag"
 	"k8s.io/client-go/tools/clientcmd"
-	"k8s.io/klog/v2"
 
 	"github.com/otelkeeper/otelkeeper/internal/bridge"
 	"github.com/otelkeeper/otelkeeper/internal/bridge/config"
+	"github.com/otelkeeper/otelkeeper/internal/logging"
 )
 
 func main() {
@@ -28,8 +27,9 @@ func main() {
 func run() error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	log := slog.New(slog.NewJSONHandler(os.Stderr, nil))
-	klog.SetSlogLogger(log)
+	ctx = logging.Install(ctx, os.Stderr, logging.Options{
+		MessageKey: "msg", LevelKey: "level", TimeKey: "time", TimeEncoding: "rfc3339nano",
+	})
 
 	cfg, err := config.Load(os.Args[1:], os.LookupEnv, os.Stderr)
 	if err != nil {
@@ -41,5 +41,5 @@ func run() error {
 	if err != nil {
 		return fmt.Errorf("find the cluster (outside one, set --kubeconfig-path): %w", err)
 	}
-	return bridge.Run(ctx, cfg, cluster, log)
+	return bridge.Run(ctx, cfg, cluster, logging.Slog(ctx))
 }

@@ -14,6 +14,7 @@ import (
 
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/otelkeeper/otelkeeper/internal/allocator/allocation"
 	"github.com/otelkeeper/otelkeeper/internal/allocator/collectors"
@@ -23,13 +24,15 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/allocator/monitors"
 	"github.com/otelkeeper/otelkeeper/internal/allocator/problem"
 	"github.com/otelkeeper/otelkeeper/internal/allocator/telemetry"
+	"github.com/otelkeeper/otelkeeper/internal/logging"
 )
 
 // Options are what an allocator runs with.
 type Options struct {
 	Config  *config.Config
 	Cluster *rest.Config
-	Log     *slog.Logger
+	// Log is not read: the logger comes from the context.
+	Log *slog.Logger
 	// Patience is how long a provider of discovery may keep the others' targets waiting.
 	Patience time.Duration
 	// Refresh is how often monitors' Secrets and ConfigMaps are read again.
@@ -55,7 +58,7 @@ type Allocator struct {
 // New prepares an allocator and opens its ports. It works until ctx ends, once Run is called.
 func New(ctx context.Context, options Options) (*Allocator, error) {
 	c := options.Config
-	a := &Allocator{options: options, problems: problem.NewBoard(options.Log)}
+	a := &Allocator{options: options, problems: problem.NewBoard(logging.Slog(ctx))}
 	a.problems.Replace(problem.Config, c.Ignored)
 	a.jobs.Store(job.NewSet(nil, false))
 	var err error
@@ -68,7 +71,7 @@ func New(ctx context.Context, options Options) (*Allocator, error) {
 	})
 	a.discovery, err = discovery.NewManager(discovery.Options{
 		Table: a.table, Relabel: c.FilterStrategy == config.RelabelFilter, Cluster: options.Cluster, Namespace: c.CollectorNamespace,
-		Patience: options.Patience, Problems: a.problems, Log: options.Log, Registerer: a.metrics.Registry, Observer: a.metrics,
+		Patience: options.Patience, Problems: a.problems, Registerer: a.metrics.Registry, Observer: a.metrics,
 	})
 	if err != nil {
 		return nil, err
@@ -90,7 +93,10 @@ func (a *Allocator) prepareCollectors() error {
 	c := a.options.Config
 	a.collectors = &collectors.Watcher{
 		Client: client, Namespace: c.CollectorNamespace, Selector: c.CollectorSelector.Selector, Problems: a.problems,
-		Policy: collectors.Policy{GracePeriod: time.Duration(c.CollectorNotReadyGracePeriod), PerNode: c.AllocationStrategy == allocation.PerNode},
+		Policy: collectors.Policy{
+			GracePeriod: time.Duration(c.CollectorNotReadyGracePeriod),
+			PerNode:     c.AllocationStrategy == allocation.PerNode,
+		},
 		Update: func(list []allocation.Collector) {
 			a.table.SetCollectors(list)
 			a.haveCollectors.Store(true)
@@ -104,9 +110,9 @@ func (a *Allocator) prepareMonitors(ctx context.Context) (err error) {
 	if !c.PrometheusCR.Enabled {
 		return nil
 	}
-	a.monitors, err = monitors.NewWatcher(monitors.Options{
+	a.monitors, err = monitors.NewWatcher(ctx, monitors.Options{
 		Config: &c.PrometheusCR, Cluster: a.options.Cluster, Namespace: c.CollectorNamespace, OtherJobs: len(c.Jobs) > 0,
-		Refresh: a.options.Refresh, Problems: a.problems, Log: a.options.Log,
+		Refresh: a.options.Refresh, Problems: a.problems,
 		Update: func(jobs []*job.Job) { a.setJobs(ctx, telemetry.FromMonitors, jobs) },
 	})
 	return err
@@ -146,7 +152,7 @@ func (a *Allocator) Run(ctx context.Context) error {
 	flush, done := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer done()
 	if err := a.metrics.Shutdown(flush); err != nil {
-		a.options.Log.Warn("The last metrics were not sent", "problem", err.Error())
+		logging.Warn(ctx, "The last metrics were not sent", "problem", err.Error())
 	}
 	return err
 }
@@ -161,7 +167,8 @@ func (a *Allocator) allocate(ctx context.Context) {
 	a.table.Open()
 	a.isReady.Store(true)
 	summary := a.table.Summary()
-	a.options.Log.Info("Ready", "jobs", len(summary.Jobs), "targets", summary.Targets, "collectors", len(summary.Collectors),
+	log.FromContext(ctx).Info("Ready",
+		"jobs", len(summary.Jobs), "targets", summary.Targets, "collectors", len(summary.Collectors),
 		"took", time.Since(start).Round(time.Millisecond).String())
 	every(ctx, time.Second, func() bool {
 		a.table.FinishHandovers()

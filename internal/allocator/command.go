@@ -3,23 +3,19 @@ package allocator
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
-	"log/slog"
 	"os"
 	"time"
 
-	"github.com/go-logr/logr"
 	"github.com/spf13/pflag"
 	"go.opentelemetry.io/otel"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
-	"k8s.io/klog/v2"
-	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
 	"github.com/otelkeeper/otelkeeper/internal/allocator/config"
 	"github.com/otelkeeper/otelkeeper/internal/core/version"
+	"github.com/otelkeeper/otelkeeper/internal/logging"
 )
 
 const name = "otelkeeper-allocator"
@@ -27,11 +23,10 @@ const name = "otelkeeper-allocator"
 // Command runs the program until ctx ends. The providers of discovery that it knows are those that
 // the caller has imported.
 func Command(ctx context.Context, args []string, stdout io.Writer) error {
-	flags, logFlags, logOptions := pflag.NewFlagSet(name, pflag.ContinueOnError), flag.NewFlagSet("", flag.ContinueOnError), &zap.Options{}
+	flags := pflag.NewFlagSet(name, pflag.ContinueOnError)
 	flags.SetOutput(stdout)
 	config.AddFlags(flags)
-	logOptions.BindFlags(logFlags)
-	flags.AddGoFlagSet(logFlags)
+	logOptions := addLogFlags(flags)
 	showVersion := flags.Bool("version", false, "print the version")
 	switch err := flags.Parse(args); {
 	case errors.Is(err, pflag.ErrHelp):
@@ -52,31 +47,42 @@ func Command(ctx context.Context, args []string, stdout io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("find the API server (outside a cluster, give --kubeconfig-path): %w", err)
 	}
-	a, err := New(ctx, Options{Config: c, Cluster: cluster, Log: startLog(logOptions), Patience: time.Minute, Refresh: time.Minute})
+	ctx = logging.Install(ctx, os.Stderr, logOptions())
+	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) {
+		logging.Warn(ctx, "Metrics were not sent", "problem", err.Error())
+	}))
+	a, err := New(ctx, Options{Config: c, Cluster: cluster, Patience: time.Minute, Refresh: time.Minute})
 	if err != nil {
 		return err
 	}
 	return a.Run(ctx)
 }
 
-// startLog also takes over the logs of libraries.
-func startLog(options *zap.Options) *slog.Logger {
-	logger := zap.New(zap.UseFlagOptions(options))
-	klog.SetLogger(logger)
-	log := slog.New(logr.ToSlogHandler(logger))
-	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { log.Warn("Metrics were not sent", "problem", err.Error()) }))
-	return log
+// addLogFlags adds the flags of zap that upstream's allocator takes. Once they are parsed, the
+// returned function gives the options.
+func addLogFlags(flags *pflag.FlagSet) func() logging.Options {
+	o := logging.Options{MessageKey: "msg", LevelKey: "level", TimeKey: "ts", LowercaseLevel: true, TimeEncoding: "rfc3339"}
+	development := flags.Bool("zap-devel", false, "log at debug level to the console, unless other flags say otherwise")
+	flags.Func("zap-log-level", "debug, info, warn, error, or a verbosity from 1 up (default info)", o.SetLevel)
+	flags.Func("zap-encoder", "json or console (default json)", o.SetEncoder)
+	flags.Func("zap-time-encoding", "epoch, millis, nano, iso8601, rfc3339 or rfc3339nano (default rfc3339)", o.SetTimeEncoding)
+	flags.String("zap-stacktrace-level", "", "no effect: only a panic is logged with its stack")
+	return func() logging.Options {
+		if *development && !flags.Changed("zap-log-level") {
+			o.Level = logging.Debug
+		}
+		if *development && !flags.Changed("zap-encoder") {
+			o.Console = true
+		}
+		return o
+	}
 }
 
-func clusterConfig(path string) (cluster *rest.Config, err error) {
-	if _, err := os.Stat(clientcmd.RecommendedHomeFile); path == "" && err == nil {
-		path = clientcmd.RecommendedHomeFile
-	}
-	if path == "" {
-		cluster, err = rest.InClusterConfig()
-	} else {
-		cluster, err = clientcmd.BuildConfigFromFlags("", path)
-	}
+// clusterConfig finds the API server as kubectl does, and else through the pod's account.
+func clusterConfig(path string) (*rest.Config, error) {
+	files := clientcmd.NewDefaultClientConfigLoadingRules()
+	files.ExplicitPath = path
+	cluster, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(files, nil).ClientConfig()
 	if err != nil {
 		return nil, err
 	}

@@ -9,8 +9,11 @@ import (
 	"net/http"
 	"time"
 
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
 	"github.com/otelkeeper/otelkeeper/internal/allocator/problem"
 	"github.com/otelkeeper/otelkeeper/internal/allocator/server"
+	"github.com/otelkeeper/otelkeeper/internal/logging"
 )
 
 const (
@@ -64,10 +67,10 @@ func (a *Allocator) open(ctx context.Context, address string, handler http.Handl
 	if certificates != nil {
 		listener = tls.NewListener(listener, certificates.Config())
 	}
-	a.options.Log.Info("Listening", "address", listener.Addr().String(), "tls", certificates != nil)
+	log.FromContext(ctx).Info("Listening", "address", listener.Addr().String(), "tls", certificates != nil)
 	a.ports = append(a.ports, &port{listener: listener, certificates: certificates, server: &http.Server{
 		Handler: handler, ReadHeaderTimeout: 10 * time.Second, WriteTimeout: 2 * time.Minute, IdleTimeout: idleTimeout,
-		MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(a.options.Log.Handler(), slog.LevelWarn),
+		MaxHeaderBytes: 64 << 10, ErrorLog: slog.NewLogLogger(logging.Slog(ctx).Handler(), slog.LevelWarn),
 	}})
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"log/slog"
 	"reflect"
 	"sync/atomic"
 	"time"
@@ -13,11 +12,13 @@ import (
 	"github.com/open-telemetry/opamp-go/client"
 	"github.com/open-telemetry/opamp-go/protobufs"
 	"google.golang.org/protobuf/proto"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/otelkeeper/otelkeeper/internal/bridge/config"
 	"github.com/otelkeeper/otelkeeper/internal/bridge/fleet"
 	"github.com/otelkeeper/otelkeeper/internal/bridge/local"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/bridge"
+	"github.com/otelkeeper/otelkeeper/internal/logging"
 )
 
 const (
@@ -31,7 +32,6 @@ const (
 // work; the library's callbacks touch only the inbox, secrets and effective.
 type agent struct {
 	cfg     config.Config
-	log     *slog.Logger
 	secrets *redactor
 	fleet   *fleet.Fleet
 	local   *local.Server
@@ -95,25 +95,25 @@ func (a *agent) loop(ctx context.Context) {
 func (a *agent) handle(ctx context.Context, n news) bool {
 	if id, err := uuid.FromBytes(n.identity.GetNewInstanceUid()); err == nil {
 		a.id = id
-		a.log.Info("The server gave the bridge a new ID", "id", id)
+		log.FromContext(ctx).Info("The server gave the bridge a new ID", "id", id)
 	}
 	if n.connected || n.identity != nil {
-		a.warn("send the description", a.client.SetAgentDescription(describe(a.id, a.cfg)))
+		a.warn(ctx, "send the description", a.client.SetAgentDescription(describe(a.id, a.cfg)))
 	}
 	if n.metrics != nil {
-		a.warn("export own metrics", a.metrics.redirect(ctx, n.metrics, a.id, a.secrets))
+		a.warn(ctx, "export own metrics", a.metrics.redirect(ctx, n.metrics, a.id, a.secrets))
 	}
 	fresh := n.config != nil && !a.remote.repeats(n.config)
 	if fresh {
 		a.remote = newRemoteConfig(a.fleet, n.config)
 	}
 	if n.connected {
-		a.log.Info("Connected to the server")
+		log.FromContext(ctx).Info("Connected to the server")
 		a.resend(ctx)
 	}
 	if n.restart {
 		a.restartErr = a.fleet.Restart(ctx, time.Now())
-		a.warn("restart collectors", a.restartErr)
+		a.warn(ctx, "restart collectors", a.restartErr)
 	}
 	return fresh || n.restart || n.connected
 }
@@ -124,7 +124,7 @@ func (a *agent) resend(ctx context.Context) {
 	a.sendEffectiveConfig(ctx)
 	if a.remote != nil {
 		// The library sends a status only when it differs from the last.
-		a.sendStatus(a.remote.status(protobufs.RemoteConfigStatuses_RemoteConfigStatuses_APPLYING))
+		a.sendStatus(ctx, a.remote.status(protobufs.RemoteConfigStatuses_RemoteConfigStatuses_APPLYING))
 	}
 }
 
@@ -151,10 +151,11 @@ func (a *agent) read(ctx context.Context) {
 		return
 	}
 	collectors, err := a.fleet.Observe(ctx, can[bridge.ReportsHealth])
-	if a.readErr = err; err == nil {
+	a.readErr = err
+	if err == nil {
 		a.collectors = collectors
 	} else if ctx.Err() == nil {
-		a.warn("read the cluster", err)
+		a.warn(ctx, "read the cluster", err)
 	}
 }
 
@@ -162,15 +163,17 @@ func (a *agent) read(ctx context.Context) {
 func (a *agent) report(ctx context.Context) {
 	agents := a.local.Agents()
 	if a.cfg.Capabilities[bridge.ReportsEffectiveConfig] && a.collectors != nil {
-		if now := effectiveConfig(a.collectors, agents); !proto.Equal(a.effective.Swap(now), now) {
+		current := effectiveConfig(a.collectors, agents)
+		previous := a.effective.Swap(current)
+		if !proto.Equal(previous, current) {
 			a.sendEffectiveConfig(ctx)
 		}
 	}
 	if a.cfg.Capabilities[bridge.ReportsHealth] {
-		a.sendHealth(a.health(agents))
+		a.sendHealth(ctx, a.health(agents))
 	}
 	if a.remote != nil {
-		a.sendStatus(a.remote.outcome(a.collectors))
+		a.sendStatus(ctx, a.remote.outcome(a.collectors))
 	}
 }
 
@@ -186,37 +189,37 @@ func (a *agent) health(agents []local.Agent) *protobufs.ComponentHealth {
 
 func (a *agent) sendEffectiveConfig(ctx context.Context) {
 	if a.effective.Load() != nil {
-		a.warn("send the effective config", a.client.UpdateEffectiveConfig(ctx))
+		a.warn(ctx, "send the effective config", a.client.UpdateEffectiveConfig(ctx))
 	}
 }
 
-func (a *agent) sendHealth(tree *protobufs.ComponentHealth) {
+func (a *agent) sendHealth(ctx context.Context, tree *protobufs.ComponentHealth) {
 	if !proto.Equal(a.sentHealth, tree) {
 		a.sentHealth = tree
-		a.warn("send health", a.client.SetHealth(stamped(tree, time.Now())))
+		a.warn(ctx, "send health", a.client.SetHealth(stamped(tree, time.Now())))
 	}
 }
 
-func (a *agent) sendStatus(status *protobufs.RemoteConfigStatus) {
+func (a *agent) sendStatus(ctx context.Context, status *protobufs.RemoteConfigStatus) {
 	if proto.Equal(a.sentStatus, status) {
 		return
 	}
 	a.sentStatus = status
 	switch status.GetStatus() {
 	case protobufs.RemoteConfigStatuses_RemoteConfigStatuses_APPLIED:
-		a.log.Info("The remote config is applied")
+		log.FromContext(ctx).Info("The remote config is applied")
 	case protobufs.RemoteConfigStatuses_RemoteConfigStatuses_FAILED:
-		a.warn("apply the remote config", errors.New(status.GetErrorMessage()))
+		a.warn(ctx, "apply the remote config", errors.New(status.GetErrorMessage()))
 	default:
 	}
 	if a.cfg.Capabilities[bridge.ReportsRemoteConfig] {
-		a.warn("send the remote config's status", a.client.SetRemoteConfigStatus(status))
+		a.warn(ctx, "send the remote config's status", a.client.SetRemoteConfigStatus(status))
 	}
 }
 
 // warn logs that action failed, if it did.
-func (a *agent) warn(action string, err error) {
+func (a *agent) warn(ctx context.Context, action string, err error) {
 	if err != nil {
-		a.log.Warn("Failed to "+action, "error", a.secrets.clean(err.Error()))
+		logging.Warn(ctx, "Failed to "+action, "error", a.secrets.clean(err.Error()))
 	}
 }

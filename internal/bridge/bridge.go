@@ -11,28 +11,32 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/go-logr/logr"
 	"go.opentelemetry.io/otel"
 	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/otelkeeper/otelkeeper/internal/bridge/config"
 	"github.com/otelkeeper/otelkeeper/internal/bridge/fleet"
 	"github.com/otelkeeper/otelkeeper/internal/bridge/local"
+	"github.com/otelkeeper/otelkeeper/internal/logging"
 )
 
 // stopTimeout bounds the goodbye to the server.
 const stopTimeout = 10 * time.Second
 
 // Run is the bridge, until ctx ends. It returns early only if it cannot start or listen.
-func Run(ctx context.Context, cfg config.Config, cluster *rest.Config, log *slog.Logger) error {
+func Run(ctx context.Context, cfg config.Config, cluster *rest.Config, logger *slog.Logger) error {
+	ctx = log.IntoContext(ctx, logr.FromSlogHandler(logger.Handler()))
 	for _, warning := range cfg.Warnings {
-		log.Warn(warning.Message, "field", warning.Field)
+		logging.Warn(ctx, warning.Message, "field", warning.Field)
 	}
-	a, err := newAgent(cfg, cluster, log)
+	a, err := newAgent(ctx, cfg, cluster)
 	if err != nil {
 		return err
 	}
-	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { a.warn("export own metrics", err) }))
+	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { a.warn(ctx, "export own metrics", err) }))
 	if err := a.fleet.CheckRights(ctx, cfg.Capabilities.Rules()); err != nil && ctx.Err() == nil {
 		return err
 	}
@@ -40,17 +44,16 @@ func Run(ctx context.Context, cfg config.Config, cluster *rest.Config, log *slog
 	if err != nil {
 		return err
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return serve(ctx, log, "listenAddr", cfg.ListenAddr, forCollectors) })
-	group.Go(func() error { return serve(ctx, log, "healthListenAddr", cfg.HealthListenAddr, healthServer()) })
-	group.Go(func() error { return a.run(ctx) })
+	group, running := errgroup.WithContext(ctx)
+	group.Go(func() error { return serve(running, "listenAddr", cfg.ListenAddr, forCollectors) })
+	group.Go(func() error { return serve(running, "healthListenAddr", cfg.HealthListenAddr, healthServer()) })
+	group.Go(func() error { return a.run(running) })
 	return group.Wait()
 }
 
-func newAgent(cfg config.Config, cluster *rest.Config, log *slog.Logger) (*agent, error) {
+func newAgent(ctx context.Context, cfg config.Config, cluster *rest.Config) (*agent, error) {
 	a := &agent{
 		cfg:          cfg,
-		log:          log,
 		secrets:      &redactor{},
 		started:      time.Now(),
 		inbox:        inbox{wake: newSignal()},
@@ -66,7 +69,7 @@ func newAgent(cfg config.Config, cluster *rest.Config, log *slog.Logger) (*agent
 		KeyFile:   cfg.ListenKeyFile,
 		TokenFile: cfg.ListenTokenFile,
 		Changed:   a.localChanged.raise,
-		Log:       libraryLog{log: log.With("peer", "collector"), secrets: a.secrets},
+		Log:       libraryLog{log: logging.Slog(ctx).With("peer", "collector"), secrets: a.secrets},
 	})
 	return a, err
 }
@@ -76,14 +79,14 @@ func (a *agent) run(ctx context.Context) error {
 	if err := a.connect(ctx); err != nil {
 		return err
 	}
-	a.log.Info("Started", "id", a.id, "capabilities", a.cfg.Capabilities.Advertised())
+	log.FromContext(ctx).Info("Started", "id", a.id, "capabilities", a.cfg.Capabilities.Advertised())
 	a.loop(ctx)
 
 	a.metrics.close(ctx)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 	defer cancel()
-	a.warn("say goodbye to the server", a.client.Stop(ctx))
-	a.log.Info("Stopped")
+	a.warn(ctx, "say goodbye to the server", a.client.Stop(ctx))
+	log.FromContext(ctx).Info("Stopped")
 	return nil
 }
 
@@ -96,13 +99,13 @@ func healthServer() *http.Server {
 }
 
 // serve runs server at address, which the named setting gave, until ctx ends.
-func serve(ctx context.Context, log *slog.Logger, setting, address string, server *http.Server) error {
+func serve(ctx context.Context, setting, address string, server *http.Server) error {
 	listener, err := new(net.ListenConfig).Listen(context.WithoutCancel(ctx), "tcp", address)
 	if err != nil {
 		return fmt.Errorf("%s: %w", setting, err)
 	}
-	log.Info("Listening", setting, listener.Addr().String())
-	server.ErrorLog = slog.NewLogLogger(log.Handler(), slog.LevelWarn)
+	log.FromContext(ctx).Info("Listening", setting, listener.Addr().String())
+	server.ErrorLog = slog.NewLogLogger(logging.Slog(ctx).Handler(), slog.LevelWarn)
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 	if server.TLSConfig != nil {
 		err = server.ServeTLS(listener, "", "")

@@ -53,7 +53,8 @@ func (r *redactor) clean(text string) string {
 	return text
 }
 
-// libraryLog is the logger that opamp-go gets. It leaves out the debug lines.
+// libraryLog is the logger that opamp-go gets. It leaves out the debug lines. It holds our logger,
+// because the contexts that the library passes are its own.
 type libraryLog struct {
 	log     *slog.Logger
 	secrets *redactor

@@ -13,6 +13,7 @@ import (
 	"github.com/open-telemetry/opamp-go/protobufs"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/bridge"
+	"github.com/otelkeeper/otelkeeper/internal/logging"
 )
 
 // connect starts the client. It does not wait for the server.
@@ -24,14 +25,17 @@ func (a *agent) connect(ctx context.Context) error {
 	a.hideCredentials(endpoint)
 	settings := startSettings(a.cfg, endpoint)
 	settings.InstanceUid = types.InstanceUid(a.id)
-	a.listen(&settings.Callbacks)
-	a.client, settings.Callbacks.OnConnect = a.transport(endpoint)
+	a.listen(ctx, &settings.Callbacks)
+	a.client, settings.Callbacks.OnConnect = a.transport(ctx, endpoint)
 
 	if a.cfg.Capabilities[bridge.ReportsHealth] {
 		// The library wants a health before it starts.
-		a.sendHealth(a.health(nil))
+		a.sendHealth(ctx, a.health(nil))
 	}
-	err = errors.Join(a.client.SetAgentDescription(describe(a.id, a.cfg)), a.client.SetCapabilities(new(capabilityMask(a.cfg.Capabilities))))
+	err = errors.Join(
+		a.client.SetAgentDescription(describe(a.id, a.cfg)),
+		a.client.SetCapabilities(new(capabilityMask(a.cfg.Capabilities))),
+	)
 	if err == nil {
 		err = a.client.Start(ctx, settings)
 	}
@@ -53,8 +57,8 @@ func (a *agent) hideCredentials(endpoint *url.URL) {
 
 // transport returns the client for endpoint, and the callback that tells the loop when the
 // server may have lost what it knew.
-func (a *agent) transport(endpoint *url.URL) (c client.OpAMPClient, onConnect func(context.Context)) {
-	log := libraryLog{log: a.log, secrets: a.secrets}
+func (a *agent) transport(ctx context.Context, endpoint *url.URL) (c client.OpAMPClient, onConnect func(context.Context)) {
+	log := libraryLog{log: logging.Slog(ctx), secrets: a.secrets}
 	connected := func(n *news) { n.connected = true }
 	if !polls(endpoint) {
 		var pace pacer
@@ -73,9 +77,9 @@ func (a *agent) transport(endpoint *url.URL) (c client.OpAMPClient, onConnect fu
 	}
 }
 
-// listen sets the callbacks that carry the server's messages. The library calls one only if its
+// listen sets the callbacks that deliver the server's messages. The library calls one only if its
 // capability is on.
-func (a *agent) listen(callbacks *types.Callbacks) {
+func (a *agent) listen(ctx context.Context, callbacks *types.Callbacks) {
 	callbacks.OnMessage = func(_ context.Context, msg *types.MessageData) {
 		a.inbox.post(func(n *news) {
 			n.config = cmp.Or(msg.RemoteConfig, n.config)
@@ -90,7 +94,7 @@ func (a *agent) listen(callbacks *types.Callbacks) {
 		return nil
 	}
 	callbacks.OnError = func(_ context.Context, response *protobufs.ServerErrorResponse) {
-		a.warn("report to the server", errors.New(response.GetErrorMessage()))
+		a.warn(ctx, "report to the server", errors.New(response.GetErrorMessage()))
 	}
 	callbacks.GetEffectiveConfig = func(context.Context) (*protobufs.EffectiveConfig, error) {
 		return a.effective.Load(), nil

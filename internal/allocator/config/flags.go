@@ -24,7 +24,7 @@ func (c *Config) bind(flags *pflag.FlagSet) {
 	text := func(p *string, name, usage string) { flags.StringVar(p, name, *p, usage) }
 	boolean := func(p *bool, name, usage string) { flags.BoolVar(p, name, *p, usage) }
 	text(&c.ListenAddr, "listen-addr", "the address of the HTTP port")
-	text(&c.KubeConfigFilePath, "kubeconfig-path", "a kubeconfig file (default: ~/.kube/config, else the pod's service account)")
+	text(&c.KubeConfigFilePath, "kubeconfig-path", "a kubeconfig file (default: as for kubectl, else the pod's service account)")
 	boolean(&c.PrometheusCR.Enabled, "enable-prometheus-cr-watcher", "make jobs of ServiceMonitors, PodMonitors, Probes and ScrapeConfigs")
 	boolean(&c.AllowInsecureAuthSecrets, "allow-insecure-auth-secrets", "serve jobs' secrets to anyone who can reach the HTTP port")
 	boolean(&c.HTTPS.Enabled, "enable-https-server", "serve jobs, with their secrets, to clients that have a certificate")

@@ -94,7 +94,7 @@ func (m *Manager) search(ctx context.Context, p *provider, subscriptions []*subs
 	defer finish(nil)
 	uncounted := prometheus.NewCounterVec(prometheus.CounterOpts{Name: "events"}, []string{"role", "event"})
 	out := &search{question: q, subscriptions: subscriptions, answer: answer, finish: finish, seen: map[string]bool{}}
-	m.newSource(p.config, subscriptions[0].job.Name, uncounted).run(ctx, out, nil)
+	m.newSource(ctx, p.config, subscriptions[0].job.Name, uncounted).run(ctx, out, nil)
 	if err := context.Cause(ctx); !errors.Is(err, errAnswered) {
 		return err
 	}

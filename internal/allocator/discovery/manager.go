@@ -23,6 +23,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/allocator/job"
 	"github.com/otelkeeper/otelkeeper/internal/allocator/problem"
 	"github.com/otelkeeper/otelkeeper/internal/allocator/target"
+	"github.com/otelkeeper/otelkeeper/internal/logging"
 )
 
 // Options configure a Manager.
@@ -35,8 +36,9 @@ type Options struct {
 	Namespace string
 	// Patience is how long a job waits for a provider that does not answer, before it is served
 	// with what its others found.
-	Patience   time.Duration
-	Problems   *problem.Board
+	Patience time.Duration
+	Problems *problem.Board
+	// Log is not read: the logger comes from the context.
 	Log        *slog.Logger
 	Registerer prometheus.Registerer
 	Observer   Observer
@@ -91,7 +93,7 @@ func (m *Manager) Apply(ctx context.Context, jobs *job.Set) {
 	}
 	for _, j := range jobs.Jobs {
 		if m.subscriptions[j.Name] == nil {
-			m.subscriptions[j.Name] = m.subscribe(j)
+			m.subscriptions[j.Name] = m.subscribe(ctx, j)
 		}
 	}
 	// Providers start and stop last, so that a changed job finds its watches still running, and
@@ -102,11 +104,11 @@ func (m *Manager) Apply(ctx context.Context, jobs *job.Set) {
 	m.providers = slices.DeleteFunc(m.providers, (*provider).stopIfUnused)
 }
 
-func (m *Manager) subscribe(j *job.Job) *subscription {
+func (m *Manager) subscribe(ctx context.Context, j *job.Job) *subscription {
 	s := &subscription{job: j, filter: target.NewFilter(j.Config, m.options.Relabel), feed: m.options.Table.Feed(j.Name)}
 	for _, config := range j.Config.ServiceDiscoveryConfigs {
 		for _, part := range m.split(config) {
-			if p := m.providerFor(part, j.Name); !slices.Contains(s.providers, p) {
+			if p := m.providerFor(ctx, part, j.Name); !slices.Contains(s.providers, p) {
 				s.providers = append(s.providers, p)
 			}
 		}
@@ -139,21 +141,21 @@ func (m *Manager) split(config promdiscovery.Config) []promdiscovery.Config {
 }
 
 // providerFor shares a running provider only if that can repeat itself for a newcomer.
-func (m *Manager) providerFor(config promdiscovery.Config, jobName string) *provider {
+func (m *Manager) providerFor(ctx context.Context, config promdiscovery.Config, jobName string) *provider {
 	for _, p := range m.providers {
 		if (p.stop == nil || p.source.repeats()) && reflect.DeepEqual(p.config, config) {
 			return p
 		}
 	}
 	m.serial++
-	source := m.newSource(config, jobName, m.metrics.kubeEvents)
+	source := m.newSource(ctx, config, jobName, m.metrics.kubeEvents)
 	p := newProvider(m.serial, config, source, &m.options)
 	m.providers = append(m.providers, p)
 	return p
 }
 
-func (m *Manager) newSource(config promdiscovery.Config, jobName string, events *prometheus.CounterVec) source {
-	log := m.options.Log.With("discovery", config.Name())
+func (m *Manager) newSource(ctx context.Context, config promdiscovery.Config, jobName string, events *prometheus.CounterVec) source {
+	log := logging.Slog(ctx).With("discovery", config.Name())
 	if kube, ok := config.(*kubernetes.SDConfig); ok {
 		return &kubeSource{config: kube, watches: m.watches, events: events, log: log}
 	}

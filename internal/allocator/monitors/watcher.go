@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"log/slog"
 	"maps"
 	"slices"
 	"time"
@@ -21,6 +20,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/allocator/informer"
 	"github.com/otelkeeper/otelkeeper/internal/allocator/job"
 	"github.com/otelkeeper/otelkeeper/internal/allocator/problem"
+	"github.com/otelkeeper/otelkeeper/internal/logging"
 )
 
 const (
@@ -40,7 +40,6 @@ type Options struct {
 	// Refresh is how often the Secrets and ConfigMaps that monitors use are read again.
 	Refresh  time.Duration
 	Problems *problem.Board
-	Log      *slog.Logger
 	// Update is first called when all jobs are known, and then when they change. A job that did
 	// not change is the same pointer.
 	Update func([]*job.Job)
@@ -79,10 +78,10 @@ type monitor struct {
 }
 
 // NewWatcher checks the settings.
-func NewWatcher(options Options) (*Watcher, error) {
+func NewWatcher(ctx context.Context, options Options) (*Watcher, error) {
 	w := &Watcher{options: options, changed: informer.NewSignal(), secrets: map[string]*watch{}, monitors: map[string]*monitor{}}
 	var err error
-	if w.generator, err = newGenerator(options.Config, options.Namespace, options.Log); err != nil {
+	if w.generator, err = newGenerator(options.Config, options.Namespace, logging.Slog(ctx)); err != nil {
 		return nil, fmt.Errorf("prometheus_cr: %w", err)
 	}
 	if w.core, err = typedcorev1.NewForConfig(options.Cluster); err != nil {
@@ -143,7 +142,9 @@ func (w *Watcher) pass(ctx context.Context, reread bool) (sure bool) {
 	if len(jobs) == 0 && !w.options.OtherJobs && slices.ContainsFunc(w.needed(), (*watch).forbidden) {
 		sure = false
 	}
-	if w.jobs == nil && sure || w.jobs != nil && !slices.Equal(jobs, w.jobs) {
+	first := w.jobs == nil && sure
+	changed := w.jobs != nil && !slices.Equal(jobs, w.jobs)
+	if first || changed {
 		w.jobs = jobs
 		w.options.Update(jobs)
 	}
