@@ -4,7 +4,6 @@
 package crdschema
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -12,11 +11,10 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/otelkeeper/otelkeeper/deploy"
+	"github.com/otelkeeper/otelkeeper/internal/cli/installed"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
 )
 
@@ -27,16 +25,12 @@ type Schemas map[string]*apiextensionsv1.CustomResourceDefinition
 
 // Load reads the embedded CRDs.
 func Load() (Schemas, error) {
-	objects, err := deploy.CRDs()
+	crds, err := installed.CRDs()
 	if err != nil {
 		return nil, err
 	}
 	schemas := Schemas{}
-	for _, object := range objects {
-		crd := &apiextensionsv1.CustomResourceDefinition{}
-		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, crd); err != nil {
-			return nil, fmt.Errorf("decode CRD %s: %w", object.GetName(), err)
-		}
+	for _, crd := range crds {
 		schemas[crd.Spec.Names.Kind] = crd
 	}
 	return schemas, nil

@@ -3,10 +3,10 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
-	authorizationv1 "k8s.io/api/authorization/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -14,6 +14,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/deploy"
 	"github.com/otelkeeper/otelkeeper/internal/cli/installed"
+	"github.com/otelkeeper/otelkeeper/internal/cluster"
 )
 
 // checkRights asks the API server, for each right in the shipped roles, whether the operator has it.
@@ -28,15 +29,11 @@ func (d *Doctor) checkRights(ctx context.Context) Check {
 	}
 	var missing []string
 	for _, right := range rights {
-		review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
-			User:               "system:serviceaccount:" + d.namespace + ":" + account,
-			Groups:             []string{"system:authenticated", "system:serviceaccounts", "system:serviceaccounts:" + d.namespace},
-			ResourceAttributes: &right,
-		}}
-		if err := d.client.Create(ctx, review); err != nil {
+		allowed, err := cluster.Allowed(ctx, d.client, cluster.ServiceAccount(d.namespace, account), right)
+		if err != nil {
 			return unknown(err)
 		}
-		if !review.Status.Allowed {
+		if !allowed {
 			missing = append(missing, describeRight(right))
 		}
 	}
@@ -47,20 +44,20 @@ func (d *Doctor) checkRights(ctx context.Context) Check {
 	return OK.saying("ServiceAccount %s has all that it needs", account)
 }
 
-func describeRight(r authorizationv1.ResourceAttributes) string {
-	text := r.Verb + " " + strings.TrimSuffix(schema.GroupResource{Group: r.Group, Resource: r.Resource}.String()+"/"+r.Subresource, "/")
+func describeRight(r cluster.Right) string {
+	text := r.Verb + " " + path.Join(schema.GroupResource{Group: r.Group, Resource: r.Resource}.String(), r.Subresource)
 	if r.Namespace != "" {
 		return text + " in " + r.Namespace
 	}
 	return text
 }
 
-func (d *Doctor) neededRights() ([]authorizationv1.ResourceAttributes, error) {
+func (d *Doctor) neededRights() ([]cluster.Right, error) {
 	objects, err := deploy.Objects(deploy.Options{Namespace: d.namespace, AutoRBACNamespaces: d.settings.Build.AutoRBACNamespaces})
 	if err != nil {
 		return nil, err
 	}
-	var rights []authorizationv1.ResourceAttributes
+	var rights []cluster.Right
 	for _, object := range objects {
 		if !strings.HasSuffix(object.GetKind(), "Role") {
 			continue
@@ -70,8 +67,9 @@ func (d *Doctor) neededRights() ([]authorizationv1.ResourceAttributes, error) {
 			return nil, fmt.Errorf("decode role %s: %w", object.GetName(), err)
 		}
 		for _, rule := range role.Rules {
-			for _, right := range expand(rule) {
-				for _, right.Namespace = range d.namespacesOf(role, right) {
+			for _, right := range cluster.Expand(rule) {
+				for _, namespace := range d.namespacesOf(role, right) {
+					right.Namespace = namespace
 					rights = append(rights, right)
 				}
 			}
@@ -80,26 +78,9 @@ func (d *Doctor) neededRights() ([]authorizationv1.ResourceAttributes, error) {
 	return rights, nil
 }
 
-func expand(rule rbacv1.PolicyRule) []authorizationv1.ResourceAttributes {
-	var rights []authorizationv1.ResourceAttributes
-	var right authorizationv1.ResourceAttributes
-	if len(rule.ResourceNames) > 0 {
-		right.Name = rule.ResourceNames[0]
-	}
-	for _, right.Group = range rule.APIGroups {
-		for _, resource := range rule.Resources {
-			right.Resource, right.Subresource, _ = strings.Cut(resource, "/")
-			for _, right.Verb = range rule.Verbs {
-				rights = append(rights, right)
-			}
-		}
-	}
-	return rights
-}
-
 // namespacesOf returns where a right is needed; "" is everywhere. With watched namespaces, the main
 // role's rights on what lies in a namespace are granted in those alone.
-func (d *Doctor) namespacesOf(role rbacv1.Role, right authorizationv1.ResourceAttributes) []string {
+func (d *Doctor) namespacesOf(role rbacv1.Role, right cluster.Right) []string {
 	if role.Namespace != "" || role.Name != installed.Name || len(d.settings.WatchNamespaces) == 0 || right.Name != "" {
 		return []string{role.Namespace}
 	}
@@ -107,7 +88,8 @@ func (d *Doctor) namespacesOf(role rbacv1.Role, right authorizationv1.ResourceAt
 	if err != nil {
 		return nil // The cluster does not serve it.
 	}
-	if mapping, err := d.client.RESTMapper().RESTMapping(kind.GroupKind()); err == nil && mapping.Scope.Name() == meta.RESTScopeNameRoot {
+	mapping, err := d.client.RESTMapper().RESTMapping(kind.GroupKind())
+	if err == nil && mapping.Scope.Name() == meta.RESTScopeNameRoot {
 		return []string{""}
 	}
 	return d.settings.WatchNamespaces

@@ -10,11 +10,12 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
-	authorizationv1 "k8s.io/api/authorization/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/otelkeeper/otelkeeper/internal/cluster"
 )
 
 const (
@@ -43,13 +44,19 @@ func Configurations(ctx context.Context, c client.Reader) ([]Configuration, erro
 	}
 	var found []Configuration
 	for _, object := range mutating.Items {
-		if i := slices.IndexFunc(object.Webhooks, func(h admissionv1.MutatingWebhook) bool { return isHook(h.Name, h.Rules) }); i >= 0 {
-			found = append(found, Configuration{&object, serviceOf(object.Webhooks[i].ClientConfig)})
+		for _, hook := range object.Webhooks {
+			if isHook(hook.Name, hook.Rules) {
+				found = append(found, Configuration{&object, serviceOf(hook.ClientConfig)})
+				break
+			}
 		}
 	}
 	for _, object := range validating.Items {
-		if i := slices.IndexFunc(object.Webhooks, func(h admissionv1.ValidatingWebhook) bool { return isHook(h.Name, h.Rules) }); i >= 0 {
-			found = append(found, Configuration{&object, serviceOf(object.Webhooks[i].ClientConfig)})
+		for _, hook := range object.Webhooks {
+			if isHook(hook.Name, hook.Rules) {
+				found = append(found, Configuration{&object, serviceOf(hook.ClientConfig)})
+				break
+			}
 		}
 	}
 	return found, nil
@@ -154,12 +161,8 @@ func hasDeployment(ctx context.Context, c client.Reader, namespace string, match
 
 // ManagesCollectors reports whether a Deployment's pods may change the collectors of every namespace.
 func ManagesCollectors(ctx context.Context, c client.Client, deployment appsv1.Deployment) (bool, error) {
-	review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
-		User:               "system:serviceaccount:" + deployment.Namespace + ":" + deployment.Spec.Template.Spec.ServiceAccountName,
-		ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: "update", Group: Group, Resource: "opentelemetrycollectors"},
-	}}
-	if err := c.Create(ctx, review); err != nil {
-		return false, fmt.Errorf("review the rights of %s: %w", review.Spec.User, err)
-	}
-	return review.Status.Allowed, nil
+	account := cluster.ServiceAccount(deployment.Namespace, deployment.Spec.Template.Spec.ServiceAccountName)
+	// Rights that a whole group has do not single this account out as upstream's.
+	account.Groups = nil
+	return cluster.Allowed(ctx, c, account, cluster.Right{Verb: "update", Group: Group, Resource: "opentelemetrycollectors"})
 }
