@@ -150,7 +150,7 @@ func (a *agent) read(ctx context.Context) {
 	if !can[bridge.ReportsHealth] && !can[bridge.ReportsEffectiveConfig] && !can[bridge.AcceptsRemoteConfig] {
 		return
 	}
-	collectors, err := a.fleet.Observe(ctx, can[bridge.ReportsHealth])
+	collectors, err := a.fleet.Observe(ctx)
 	a.readErr = err
 	if err == nil {
 		a.collectors = collectors

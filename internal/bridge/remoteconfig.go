@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/otelkeeper/otelkeeper/internal/bridge/fleet"
+	"github.com/otelkeeper/otelkeeper/internal/core/finding"
 )
 
 // maxErrorSize bounds the reasons that go back for one config.
@@ -62,9 +63,9 @@ func (c *remoteConfig) outcome(collectors []fleet.Collector) *protobufs.RemoteCo
 		return c.status(protobufs.RemoteConfigStatuses_RemoteConfigStatuses_APPLIED)
 	}
 	status := c.status(protobufs.RemoteConfigStatuses_RemoteConfigStatuses_FAILED)
-	text := err.Error()
 	// A message with text that is not UTF-8 could not be encoded, and would be lost whole.
-	status.ErrorMessage = strings.ToValidUTF8(text[:min(len(text), maxErrorSize)], "?")
+	text := strings.ToValidUTF8(err.Error(), "?")
+	status.ErrorMessage = finding.Clip(text, maxErrorSize-len(finding.Ellipsis))
 	return status
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/cli/convert"
 	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 func migrateCommand(a *app) *cobra.Command {
@@ -141,7 +142,7 @@ func (m clusterMigration) run(cmd *cobra.Command, a *app, format string) error {
 		return err
 	}
 	list := &unstructured.UnstructuredList{}
-	list.SetGroupVersionKind(convert.Kind.GroupVersion().WithKind(convert.Kind.Kind + "List"))
+	list.SetGroupVersionKind(kube.Collector.GroupVersion().WithKind(kube.KindCollector + "List"))
 	if err := c.List(cmd.Context(), list, client.InNamespace(m.namespace)); err != nil {
 		return fmt.Errorf("list collectors: %w", err)
 	}

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/otelkeeper/otelkeeper/internal/allocator/allocation"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // firstStatusSlack is how much later than a pod's start time the kubelet may stamp its first conditions.
@@ -24,19 +25,22 @@ type Policy struct {
 type rank int
 
 const (
+	// expired is unready for longer than the grace period.
 	expired rank = iota
+	// starting has never been ready.
 	starting
+	// faltering was ready, and is not now.
 	faltering
 	ready
 )
 
-// Choose returns the pods that are alive, of which the best are eligible, and when the next grace
+// Choose returns the pods that are scheduled and active, of which the best are eligible, and when the next grace
 // period ends, if one is running.
 func (p Policy) Choose(pods []*corev1.Pod, now time.Time) (collectors []allocation.Collector, next time.Time) {
 	var ranks []rank
 	best := map[string]rank{}
 	for _, pod := range pods {
-		if !alive(pod) {
+		if pod.Spec.NodeName == "" || !kube.Active(pod) {
 			continue
 		}
 		c := allocation.Collector{Name: pod.Name, Node: pod.Spec.NodeName}
@@ -69,25 +73,20 @@ func (p Policy) pool(c allocation.Collector) string {
 	return ""
 }
 
-func alive(pod *corev1.Pod) bool {
-	return pod.Spec.NodeName != "" && pod.DeletionTimestamp == nil &&
-		pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed
-}
-
 // readiness returns a pod's rank, grace period aside, and since when it has had it.
 func readiness(pod *corev1.Pod) (rank, time.Time) {
 	started := pod.CreationTimestamp.Time
 	if pod.Status.StartTime != nil {
 		started = pod.Status.StartTime.Time
 	}
-	for _, condition := range pod.Status.Conditions {
-		switch changed := condition.LastTransitionTime.Time; {
-		case condition.Type != corev1.PodReady:
-		case condition.Status == corev1.ConditionTrue:
-			return ready, changed
-		case changed.After(started.Add(firstStatusSlack)):
-			return faltering, changed
-		}
+	condition := kube.Condition(pod, corev1.PodReady)
+	switch {
+	case kube.Ready(pod):
+		return ready, condition.LastTransitionTime.Time
+	case condition != nil && condition.LastTransitionTime.After(started.Add(firstStatusSlack)):
+		// The condition changed after the start, so the pod has been ready before.
+		return faltering, condition.LastTransitionTime.Time
+	default:
+		return starting, started
 	}
-	return starting, started
 }

@@ -14,13 +14,11 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
-const (
-	collectorKind = "OpenTelemetryCollector"
-	// maxBodySize is a little under what the API server stores.
-	maxBodySize = 1 << 20
-)
+// maxBodySize is a little under what the API server stores.
+const maxBodySize = 1 << 20
 
 // manifest is the part of a body that counts. The rest, such as the status and the
 // resourceVersion of a collector that the server got from us and sent back, is ignored.
@@ -49,7 +47,7 @@ func (p policy) admit(key string, body []byte) (*unstructured.Unstructured, erro
 		return nil, fmt.Errorf("the body %w", err)
 	}
 	object := &unstructured.Unstructured{Object: map[string]any{"spec": m.Spec}}
-	object.SetGroupVersionKind(v1beta1.GroupVersion.WithKind(collectorKind))
+	object.SetGroupVersionKind(kube.Collector.GroupVersionKind)
 	object.SetNamespace(namespace)
 	object.SetName(name)
 	object.SetLabels(m.Metadata.Labels)
@@ -70,12 +68,12 @@ func readManifest(body []byte) (manifest, error) {
 	switch {
 	case err != nil:
 		return m, fmt.Errorf("the body is not a manifest in YAML: %w", err)
-	case m.Kind != "" && m.Kind != collectorKind:
-		return m, fmt.Errorf("kind: must be %s", collectorKind)
+	case m.Kind != "" && m.Kind != kube.KindCollector:
+		return m, fmt.Errorf("kind: must be %s", kube.KindCollector)
 	case m.APIVersion != "" && m.APIVersion != v1beta1.GroupVersion.String() && m.APIVersion != v1alpha1.GroupVersion.String():
 		return m, fmt.Errorf("apiVersion: must be %s or %s", v1beta1.GroupVersion, v1alpha1.GroupVersion)
 	case len(m.Spec) == 0:
-		return m, fmt.Errorf("spec: is missing: the body must be a whole %s, not only its config", collectorKind)
+		return m, fmt.Errorf("spec: is missing: the body must be a whole %s, not only its config", kube.KindCollector)
 	}
 	return m, nil
 }

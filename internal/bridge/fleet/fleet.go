@@ -1,5 +1,5 @@
 // Package fleet is the bridge's side towards Kubernetes: it reads, writes and restarts the
-// collectors that carry the bridge's labels.
+// collectors that have the bridge's labels.
 //
 // It polls and updates, where a controller would watch and patch, so that the roles written for
 // the OpenTelemetry Operator's bridge are enough.
@@ -22,6 +22,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/bridge/config"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects/bridge"
 )
 
 const (
@@ -38,10 +39,11 @@ var collectors = v1beta1.GroupVersion.WithResource("opentelemetrycollectors")
 
 // Fleet is the collectors that one bridge can see. It is not safe for concurrent use.
 type Fleet struct {
-	policy  policy
-	objects dynamic.Interface
-	pods    corev1.PodsGetter
-	reviews authorizationv1.SelfSubjectAccessReviewInterface
+	policy        policy
+	reportsHealth bool
+	objects       dynamic.Interface
+	pods          corev1.PodsGetter
+	reviews       authorizationv1.SelfSubjectAccessReviewInterface
 }
 
 // New returns the fleet of the bridge that cfg describes.
@@ -61,10 +63,11 @@ func New(cluster *rest.Config, cfg config.Config) (*Fleet, error) {
 		return nil, fmt.Errorf("create a Kubernetes client: %w", err)
 	}
 	return &Fleet{
-		policy:  policy{namespace: cfg.Namespace, name: cfg.Name, allowed: cfg.ComponentsAllowed},
-		objects: objects,
-		pods:    core,
-		reviews: authorization.SelfSubjectAccessReviews(),
+		policy:        policy{namespace: cfg.Namespace, name: cfg.Name, allowed: cfg.ComponentsAllowed},
+		reportsHealth: cfg.Capabilities[bridge.ReportsHealth],
+		objects:       objects,
+		pods:          core,
+		reviews:       authorization.SelfSubjectAccessReviews(),
 	}, nil
 }
 

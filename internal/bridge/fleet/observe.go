@@ -11,15 +11,18 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/tools/pager"
 	"sigs.k8s.io/yaml"
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
 )
 
-// podPage bounds how many whole pods are in memory at once.
+// podPage bounds how many whole pods are in memory at once: one page is read while the next is fetched.
 const podPage = 200
 
 // Collector is the state of one collector.
@@ -48,23 +51,23 @@ type Pod struct {
 	Problem string
 }
 
-// Observe returns the collectors that the bridge manages or reports, by key, with their pods if
-// withPods is true.
-func (f *Fleet) Observe(ctx context.Context, withPods bool) ([]Collector, error) {
+// Observe returns the collectors that the bridge manages or reports, by key. They come with their
+// pods only if the bridge reports health, since it needs no right to list pods otherwise.
+func (f *Fleet) Observe(ctx context.Context) ([]Collector, error) {
 	found, err := f.list(ctx)
 	if err != nil {
 		return nil, err
 	}
 	states := make([]Collector, len(found))
 	for i := range found {
-		if states[i], err = f.observe(ctx, &found[i], withPods); err != nil {
+		if states[i], err = f.observe(ctx, &found[i]); err != nil {
 			return nil, fmt.Errorf("read collector %s: %w", keyOf(&found[i]), err)
 		}
 	}
 	return states, nil
 }
 
-func (f *Fleet) observe(ctx context.Context, object *unstructured.Unstructured, withPods bool) (Collector, error) {
+func (f *Fleet) observe(ctx context.Context, object *unstructured.Unstructured) (Collector, error) {
 	col, err := typed(object)
 	if err != nil {
 		return Collector{}, err
@@ -79,7 +82,8 @@ func (f *Fleet) observe(ctx context.Context, object *unstructured.Unstructured, 
 		// A server that decodes by apiVersion would fail on a string in v1beta1.
 		object.SetAPIVersion(v1alpha1.GroupVersion.String())
 	}
-	if state.Manifest, err = yaml.Marshal(object.Object); err != nil || !withPods {
+	state.Manifest, err = yaml.Marshal(object.Object)
+	if err != nil || !f.reportsHealth {
 		return state, err
 	}
 	state.Pods, err = f.podsOf(ctx, col)
@@ -91,22 +95,21 @@ func (f *Fleet) podsOf(ctx context.Context, col *v1beta1.OpenTelemetryCollector)
 	if col.Spec.Mode == v1beta1.ModeSidecar {
 		selector = map[string]string{collector.SidecarLabel: objects.Instance(col)}
 	}
+	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		return f.pods.Pods(col.Namespace).List(ctx, options)
+	})
+	pages.PageSize, pages.PageBufferSize = podPage, 0
 	var pods []Pod
-	options := metav1.ListOptions{LabelSelector: labels.Set(selector).String(), Limit: podPage}
-	for {
-		page, err := f.pods.Pods(col.Namespace).List(ctx, options)
-		if err != nil {
-			return nil, fmt.Errorf("list its pods: %w", err)
+	err := pages.EachListItem(ctx, metav1.ListOptions{LabelSelector: labels.Set(selector).String()}, func(item runtime.Object) error {
+		if pod := item.(*corev1.Pod); kube.Active(pod) {
+			pods = append(pods, podState(pod))
 		}
-		for i := range page.Items {
-			if pod := &page.Items[i]; pod.DeletionTimestamp == nil && pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed {
-				pods = append(pods, podState(pod))
-			}
-		}
-		if options.Continue = page.Continue; options.Continue == "" {
-			return pods, nil
-		}
+		return nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("list its pods: %w", err)
 	}
+	return pods, nil
 }
 
 func podState(pod *corev1.Pod) Pod {
@@ -117,9 +120,7 @@ func podState(pod *corev1.Pod) Pod {
 	if pod.Status.StartTime != nil {
 		state.Started = pod.Status.StartTime.Time
 	}
-	state.Ready = slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
-	})
+	state.Ready = kube.Ready(pod)
 	if !state.Ready {
 		state.Problem = whyUnready(pod)
 	}
@@ -127,10 +128,14 @@ func podState(pod *corev1.Pod) Pod {
 }
 
 func whyUnready(pod *corev1.Pod) string {
-	for _, container := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		if waiting := container.State.Waiting; waiting != nil {
-			return fmt.Sprintf("container %s is waiting: %s", container.Name, waiting.Reason)
-		}
+	// While one container has a fault, others wait for it. Naming one of those would hide the cause.
+	containers := kube.ContainerStatuses(pod)
+	i := slices.IndexFunc(containers, func(c corev1.ContainerStatus) bool { return kube.FaultOf(c) != kube.NoFault })
+	if i < 0 {
+		i = slices.IndexFunc(containers, func(c corev1.ContainerStatus) bool { return c.State.Waiting != nil })
+	}
+	if i >= 0 {
+		return fmt.Sprintf("container %s is waiting: %s", containers[i].Name, containers[i].State.Waiting.Reason)
 	}
 	for _, condition := range pod.Status.Conditions {
 		if condition.Status == corev1.ConditionFalse && condition.Message != "" {

@@ -15,13 +15,11 @@ import (
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
 	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 )
-
-// Kind is the one kind that has two forms.
-var Kind = v1beta1.GroupVersion.WithKind("OpenTelemetryCollector")
 
 // Object returns a collector in the v1beta1 form, from which the operator renders the same objects.
 // It returns nil if the collector has that form already, or if the report has errors.
@@ -37,12 +35,13 @@ func Object(old *unstructured.Unstructured) (*unstructured.Unstructured, finding
 	if spec.Config.IsString() {
 		var found finding.Report
 		config, found = otelconf.Parse(spec.Config.Raw, "")
-		if report.Merge(found); config == nil {
+		report.Merge(found)
+		if config == nil {
 			return nil, report
 		}
 	}
 	converted := old.DeepCopy()
-	converted.SetGroupVersionKind(Kind)
+	converted.SetGroupVersionKind(kube.Collector.GroupVersionKind)
 	if err := rewriteSpec(converted, spec, normal, config); err != nil {
 		report.Errorf("spec", "cannot be converted: %v", err)
 		return nil, report

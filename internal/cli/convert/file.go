@@ -16,6 +16,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 )
 
@@ -36,7 +37,7 @@ func rewritePart(part *manifest.Part) (int, []manifest.Problem) {
 	wanted := map[int]*unstructured.Unstructured{}
 	var last *manifest.Document
 	for i, d := range part.Documents {
-		if d.Object.GroupVersionKind().GroupKind() != Kind.GroupKind() {
+		if d.Object.GroupVersionKind().GroupKind() != kube.Collector.GroupKind() {
 			continue
 		}
 		converted, report := Object(d.Object)

@@ -12,13 +12,16 @@ import (
 	"slices"
 	"time"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	"github.com/otelkeeper/otelkeeper/internal/cli/installed"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/version"
 )
@@ -39,16 +42,25 @@ type bundle struct {
 // ConfigMap or log, and removes the values of configs, variables, arguments and annotations.
 func (d *Doctor) WriteBundle(ctx context.Context, w io.Writer, report Report) error {
 	b := bundle{Doctor: d, redactor: newRedactor(), files: map[string][]byte{}}
-	ours, generated := client.MatchingLabels{"app.kubernetes.io/name": installed.Name}, client.MatchingLabels{objects.LabelManagedBy: objects.ManagedBy}
-	b.addObjects(ctx, "operator", "apps/v1", []string{"Deployment"}, ours, client.InNamespace(d.namespace))
-	b.addObjects(ctx, "operator", "v1", []string{"Pod", "Service"}, ours, client.InNamespace(d.namespace))
-	b.addObjects(ctx, "operator", "v1", []string{"Event"}, client.InNamespace(d.namespace))
-	b.addObjects(ctx, "operator", "admissionregistration.k8s.io/v1", []string{"MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"}, ours)
-	b.addObjects(ctx, "resources", "opentelemetry.io/v1beta1", []string{"OpenTelemetryCollector"})
-	b.addObjects(ctx, "resources", "opentelemetry.io/v1alpha1", []string{"Instrumentation", "TargetAllocator", "OpAMPBridge"})
-	b.addObjects(ctx, "resources", "otelkeeper.dev/v1alpha1", []string{"InjectionPolicy"})
-	b.addObjects(ctx, "generated", "apps/v1", []string{"Deployment", "DaemonSet", "StatefulSet"}, generated)
-	b.addObjects(ctx, "generated", "v1", []string{"Pod", "Service"}, generated)
+	ours := client.MatchingLabels{"app.kubernetes.io/name": installed.Name}
+	generated := client.MatchingLabels{objects.LabelManagedBy: objects.ManagedBy}
+	here := client.InNamespace(d.namespace)
+	core, admission := corev1.SchemeGroupVersion, admissionv1.SchemeGroupVersion
+
+	b.addObjects(ctx, "operator", kube.Deployment.GroupVersionKind, ours, here)
+	b.addObjects(ctx, "operator", core.WithKind(kube.KindPod), ours, here)
+	b.addObjects(ctx, "operator", core.WithKind("Service"), ours, here)
+	b.addObjects(ctx, "operator", core.WithKind("Event"), here)
+	b.addObjects(ctx, "operator", admission.WithKind("MutatingWebhookConfiguration"), ours)
+	b.addObjects(ctx, "operator", admission.WithKind("ValidatingWebhookConfiguration"), ours)
+	for _, kind := range kube.OurKinds() {
+		b.addObjects(ctx, "resources", kind.GroupVersionKind)
+	}
+	for _, kind := range kube.WorkloadKinds() {
+		b.addObjects(ctx, "generated", kind.GroupVersionKind, generated)
+	}
+	b.addObjects(ctx, "generated", core.WithKind(kube.KindPod), generated)
+	b.addObjects(ctx, "generated", core.WithKind("Service"), generated)
 	b.addLogs(ctx, ours) // Last, when every removed value is known.
 	checks, err := json.MarshalIndent(map[string]any{"version": version.Version, "checks": report.Checks}, "", "  ")
 	if err != nil {
@@ -63,28 +75,25 @@ func (b bundle) missing(what string, err error) {
 	b.files["missing.txt"] = fmt.Appendf(b.files["missing.txt"], "%s: %v\n", what, err)
 }
 
-func (b bundle) addObjects(ctx context.Context, folder, apiVersion string, kinds []string, options ...client.ListOption) {
-	for _, kind := range kinds {
-		name := folder + "/" + kind + ".yaml"
-		var list unstructured.UnstructuredList
-		list.SetAPIVersion(apiVersion)
-		list.SetKind(kind + "List")
-		if err := b.client.List(ctx, &list, append(options, client.Limit(maxObjects))...); err != nil && !meta.IsNoMatchError(err) {
+func (b bundle) addObjects(ctx context.Context, folder string, kind schema.GroupVersionKind, options ...client.ListOption) {
+	name := folder + "/" + kind.Kind + ".yaml"
+	var list unstructured.UnstructuredList
+	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+	if err := b.client.List(ctx, &list, append(options, client.Limit(maxObjects))...); err != nil && !meta.IsNoMatchError(err) {
+		b.missing(name, err)
+	} else if list.GetContinue() != "" {
+		b.missing(name, fmt.Errorf("only the first %d are here", maxObjects))
+	}
+	redactor := b.redactor
+	if kind.Kind == "Event" {
+		redactor = newRedactor() // Its words are the operator's own, and belong in the log.
+	}
+	for _, object := range list.Items {
+		text, err := yaml.Marshal(redactor.object("", object.Object))
+		if err != nil {
 			b.missing(name, err)
-		} else if list.GetContinue() != "" {
-			b.missing(name, fmt.Errorf("only the first %d are here", maxObjects))
 		}
-		redactor := b.redactor
-		if kind == "Event" {
-			redactor = newRedactor() // Its words are the operator's own, and belong in the log.
-		}
-		for _, object := range list.Items {
-			text, err := yaml.Marshal(redactor.object("", object.Object))
-			if err != nil {
-				b.missing(name, err)
-			}
-			b.files[name] = append(append(b.files[name], "---\n"...), text...)
-		}
+		b.files[name] = append(append(b.files[name], "---\n"...), text...)
 	}
 }
 

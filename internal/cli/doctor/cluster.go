@@ -10,6 +10,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/tools/pager"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/internal/cli/installed"
@@ -118,26 +121,27 @@ func (d *Doctor) checkImageVolumes(ctx context.Context) Check {
 }
 
 func (d *Doctor) nodesWithoutImageVolumes(ctx context.Context) (unable []string, count int, _ error) {
-	for next := ""; ; {
+	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 		var nodes corev1.NodeList
-		if err := d.client.List(ctx, &nodes, client.Limit(500), client.Continue(next)); err != nil {
-			return nil, 0, err
+		err := d.client.List(ctx, &nodes, client.Limit(options.Limit), client.Continue(options.Continue))
+		return &nodes, err
+	})
+	err := pages.EachListItem(ctx, metav1.ListOptions{}, func(item runtime.Object) error {
+		node := item.(*corev1.Node)
+		count++
+		if version := node.Status.NodeInfo.ContainerRuntimeVersion; !inject.RuntimeMountsImages(version) {
+			unable = append(unable, fmt.Sprintf("%s (%s)", node.Name, version))
 		}
-		for _, node := range nodes.Items {
-			if runtime := node.Status.NodeInfo.ContainerRuntimeVersion; !inject.RuntimeMountsImages(runtime) {
-				unable = append(unable, fmt.Sprintf("%s (%s)", node.Name, runtime))
-			}
-		}
-		if count, next = count+len(nodes.Items), nodes.Continue; next == "" {
-			return unable, count, nil
-		}
-	}
+		return nil
+	})
+	return unable, count, err
 }
 
 // some lists the first few of names.
 func some(names []string) string {
 	const shown = 5
-	switch slices.Sort(names); {
+	slices.Sort(names)
+	switch {
 	case len(names) == 0:
 		return "none"
 	case len(names) > shown:

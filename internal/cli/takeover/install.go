@@ -12,6 +12,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/deploy"
 	"github.com/otelkeeper/otelkeeper/internal/cli/installed"
 	"github.com/otelkeeper/otelkeeper/internal/core/images"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // missingObjects returns what the cluster lacks of our installation, with the Deployment apart. If
@@ -25,7 +26,7 @@ func (t *takeover) missingObjects(ctx context.Context) (missing []*unstructured.
 		switch kind := object.GetKind(); {
 		case t.ours != nil && kind != "CustomResourceDefinition":
 			continue
-		case kind == "Deployment":
+		case kind == kube.KindDeployment:
 			deployment = object
 			continue
 		case kind == "MutatingWebhookConfiguration" || kind == "ValidatingWebhookConfiguration":

@@ -9,10 +9,12 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/internal/cluster/upstream"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // planSteps orders the steps so that the cluster accepts every write after each of them. Upstream
@@ -103,30 +105,24 @@ func (t *takeover) upstreamPods(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	var pods corev1.PodList
-	if err := t.client.List(ctx, &pods, client.InNamespace(t.theirs.Namespace), client.MatchingLabelsSelector{Selector: selector}); err != nil {
+	err = t.client.List(ctx, &pods, client.InNamespace(t.theirs.Namespace), client.MatchingLabelsSelector{Selector: selector})
+	if err != nil {
 		return 0, fmt.Errorf("list upstream's pods: %w", err)
 	}
-	return len(slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool {
-		return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-	})), nil
+	return len(slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool { return kube.Finished(&pod) })), nil
 }
 
 // await polls until check passes, and returns its last error at the timeout.
 func (t *takeover) await(ctx context.Context, check func() error) error {
-	timeout := time.After(t.Timeout)
-	for {
-		err := check()
-		if err == nil {
-			return nil
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-timeout:
-			return fmt.Errorf("after %s, %w", t.Timeout, err)
-		case <-time.After(250 * time.Millisecond):
-		}
+	var last error
+	err := wait.PollUntilContextTimeout(ctx, 250*time.Millisecond, t.Timeout, true, func(context.Context) (bool, error) {
+		last = check()
+		return last == nil, nil
+	})
+	if err != nil && ctx.Err() == nil {
+		return fmt.Errorf("after %s, %w", t.Timeout, last)
 	}
+	return err
 }
 
 // update writes change over the newest state of object.

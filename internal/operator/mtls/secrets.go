@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/allocator"
 	"github.com/otelkeeper/otelkeeper/internal/operator/certs"
@@ -82,7 +83,7 @@ func (k Keeper) keep(ctx context.Context, ta *v1alpha1.TargetAllocator, name str
 		return nil
 	}
 	secret.Data = data
-	secret.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(ta, v1alpha1.GroupVersion.WithKind("TargetAllocator"))}
+	secret.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(ta, kube.Allocator.GroupVersionKind)}
 	if missing {
 		err = k.Writer.Create(ctx, secret)
 	} else {
