@@ -97,10 +97,6 @@ func printFile(w io.Writer, text string, follows bool) error {
 
 // replaceFile writes beside the file and renames, so that a failure leaves the old content.
 func replaceFile(file *manifest.File) error {
-	data, err := file.Bytes()
-	if err != nil {
-		return fmt.Errorf("encode %s: %w", file.Name, err)
-	}
 	target, err := filepath.EvalSymlinks(file.Name)
 	if err != nil {
 		return err
@@ -114,7 +110,7 @@ func replaceFile(file *manifest.File) error {
 		return fmt.Errorf("write %s: %w", file.Name, err)
 	}
 	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(data)
+	_, err = temporary.Write(file.Bytes())
 	if err := errors.Join(err, temporary.Close(), os.Chmod(temporary.Name(), info.Mode())); err != nil {
 		return fmt.Errorf("write %s: %w", file.Name, err)
 	}

@@ -37,12 +37,12 @@ func TestFile(t *testing.T) {
 	}
 }
 
-func TestEncodingAndLineEndsStay(t *testing.T) {
+func TestLineEndsStayAndTheEncodingIsPlainUTF8(t *testing.T) {
 	file := manifest.Parse("f", []byte("\ufeff"+strings.ReplaceAll(header+"  config: |\n"+pipelines, "\n", "\r\n")))
 	convert.File(file)
-	want := "\ufeff" + strings.ReplaceAll(strings.Replace(header, "v1alpha1", "v1beta1", 1)+"  config:\n"+pipelines, "\n", "\r\n")
-	if got, err := file.Bytes(); string(got) != want || err != nil {
-		t.Errorf("got %q, %v, want %q", got, err, want)
+	want := strings.ReplaceAll(strings.Replace(header, "v1alpha1", "v1beta1", 1)+"  config:\n"+pipelines, "\n", "\r\n")
+	if got := file.Bytes(); string(got) != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -3,8 +3,6 @@
 package manifest
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -12,10 +10,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -35,8 +33,7 @@ type File struct {
 	// Problems says what could not be read.
 	Problems []Problem
 
-	encoding encoding.Encoding
-	crlf     bool
+	crlf bool
 	// incidental is true for a file that was not named but found in a folder.
 	incidental bool
 }
@@ -76,12 +73,13 @@ func expand(path string) ([]string, error) {
 	var names []string
 	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
 		hidden := name != "." && strings.HasPrefix(filepath.Base(name), ".")
+		isManifest := slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
 		switch {
 		case err != nil:
 			return fmt.Errorf("read folder %s: %w", path, err)
 		case entry.IsDir() && hidden:
 			return fs.SkipDir
-		case !entry.IsDir() && !hidden && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
+		case !entry.IsDir() && !hidden && isManifest:
 			names = append(names, filepath.Join(path, name))
 		}
 		return nil
@@ -120,9 +118,16 @@ func Parse(name string, data []byte) *File {
 }
 
 func (f *File) parse(data []byte) {
-	text, line, err := f.decode(data)
-	if err != nil {
-		f.errorf(line, "%v", err)
+	if len(data) > MaxFileBytes {
+		f.errorf(1, "the file is larger than the limit of 64 MiB: split it")
+		return
+	}
+	// After an error, decoded holds what came before the bad byte.
+	decoded, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
+	// UTF-16 without its mark passes for UTF-8, but is full of NULs.
+	text, _, hasNUL := strings.Cut(string(decoded), "\x00")
+	if err != nil || hasNUL {
+		f.errorf(1+strings.Count(text, "\n"), "the file is neither UTF-8 nor UTF-16 with a byte-order mark: save it as UTF-8")
 		return
 	}
 	f.crlf = strings.Contains(text, "\r\n")
@@ -130,32 +135,6 @@ func (f *File) parse(data []byte) {
 	for _, part := range f.Parts {
 		f.readPart(part)
 	}
-}
-
-// decode returns the text, or the line at which the bytes are not text.
-func (f *File) decode(data []byte) (text string, line int, err error) {
-	if len(data) > MaxFileBytes {
-		return "", 1, errors.New("the file is larger than the limit of 64 MiB: split it")
-	}
-	f.encoding = encoding.Nop
-	for mark, marked := range map[string]encoding.Encoding{
-		"\xef\xbb\xbf": unicode.UTF8BOM,
-		"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-	} {
-		if bytes.HasPrefix(data, []byte(mark)) {
-			f.encoding = marked
-		}
-	}
-	if data, err = f.encoding.NewDecoder().Bytes(data); err != nil {
-		return "", 1, fmt.Errorf("the file cannot be decoded: %w", err)
-	}
-	for text := range bytes.Lines(data) {
-		if line++; !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
-			return "", line, errors.New("the file is neither UTF-8 nor UTF-16 with a byte-order mark: save it as UTF-8")
-		}
-	}
-	return string(data), 0, nil
 }
 
 // Text returns the file's parts joined, with LF for line ends.
@@ -167,13 +146,12 @@ func (f *File) Text() string {
 	return text.String()
 }
 
-// Bytes returns Text in the encoding and with the line ends that the file had.
-func (f *File) Bytes() ([]byte, error) {
-	text := f.Text()
+// Bytes returns Text in UTF-8, with the line ends that the file had.
+func (f *File) Bytes() []byte {
 	if f.crlf {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
+		return []byte(strings.ReplaceAll(f.Text(), "\n", "\r\n"))
 	}
-	return f.encoding.NewEncoder().Bytes([]byte(text))
+	return []byte(f.Text())
 }
 
 // Documents returns the objects of all files, in order.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -67,7 +68,9 @@ func TestFilesAsUsersSaveThem(t *testing.T) {
 		if lines := fmt.Sprint(documents[0].Line("metadata.name"), documents[1].Line("metadata.name")); lines != wantLines {
 			t.Errorf("%q: names are on lines %s, want %s", text, lines, wantLines)
 		}
-		if saved, err := file.Bytes(); err != nil || string(saved) != text {
+		// It is saved in UTF-8 with no byte-order mark, and otherwise as it was.
+		wantSaved, _, err := transform.String(unicode.BOMOverride(transform.Nop), text)
+		if saved := file.Bytes(); err != nil || string(saved) != wantSaved {
 			t.Errorf("%q: saved as %q, %v", text, saved, err)
 		}
 	}
@@ -79,17 +82,19 @@ func TestUnreadableFiles(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 10))
 	}
 	for text, want := range map[string]string{
-		strings.Replace(first, "ü", "\xfc", 1):  "4: the file is neither UTF-8",
-		utf16(unicode.LittleEndian, second)[2:]: "1: the file is neither UTF-8",
-		first + "---\nname: {{ .Values.x }}":    "6: not valid YAML or JSON",
-		first + "---\n{{- if .Values.x }}":      "give the output of 'helm template'",
-		first + "---\nspec: {}":                 "6: not a Kubernetes object",
-		"Error: release not found. Try again":   "1: not a Kubernetes object",
-		firstJSON + "\n{\"kind\": ":             "not valid YAML or JSON",
-		"```yaml\n" + first + "```":             "remove the ``` lines",
-		"// saved by hand\n" + secondJSON:       "remove the // comments",
-		bomb:                                    "excessive aliasing",
-		strings.Repeat("[", 100_000):            "exceeded max depth",
+		strings.Replace(first, "ü", "\xfc", 1):         "4: the file is neither UTF-8",
+		"\ufeff" + first + "# \xfc":                    "5: the file is neither UTF-8",
+		strings.Repeat("# padding\n", 2000) + "# \xfc": "2001: the file is neither UTF-8",
+		utf16(unicode.LittleEndian, second)[2:]:        "1: the file is neither UTF-8",
+		first + "---\nname: {{ .Values.x }}":           "6: not valid YAML or JSON",
+		first + "---\n{{- if .Values.x }}":             "give the output of 'helm template'",
+		first + "---\nspec: {}":                        "6: not a Kubernetes object",
+		"Error: release not found. Try again":          "1: not a Kubernetes object",
+		firstJSON + "\n{\"kind\": ":                    "not valid YAML or JSON",
+		"```yaml\n" + first + "```":                    "remove the ``` lines",
+		"// saved by hand\n" + secondJSON:              "remove the // comments",
+		bomb:                                           "excessive aliasing",
+		strings.Repeat("[", 100_000):                   "exceeded max depth",
 	} {
 		problems := manifest.Parse("f", []byte(text)).Problems
 		if len(problems) != 1 || !strings.Contains(fmt.Sprintf("%d: %s", problems[0].Line, problems[0].Message), want) {

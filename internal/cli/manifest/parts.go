@@ -13,6 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kjson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/finding"
 )
 
 // Part is one YAML document or JSON value. It holds no object, one, or the items of a List.
@@ -118,7 +120,7 @@ var (
 )
 
 func (f *File) syntaxError(part *Part, err error) {
-	message, line := strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml: ")), " "), 1
+	message, line := finding.OneLine(strings.TrimPrefix(err.Error(), "yaml: ")), 1
 	if match := errorLine.FindStringSubmatch(message); match != nil {
 		line, _ = strconv.Atoi(match[1])
 		message = strings.Replace(message, match[0], "", 1)
@@ -136,7 +138,7 @@ func (f *File) syntaxError(part *Part, err error) {
 	case strings.Contains(part.Text, "\u00a0"):
 		advice = "replace the no-break spaces (U+00A0) with plain ones"
 	}
-	f.errorf(part.Line+line-1, "not valid YAML or JSON: %.200s: %s", message, advice)
+	f.errorf(part.Line+line-1, "not valid YAML or JSON: %s: %s", finding.Clip(message, 200), advice)
 }
 
 // collect adds value, or each of its items if it is a list of objects.
