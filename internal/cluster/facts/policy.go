@@ -3,28 +3,35 @@ package facts
 import (
 	"context"
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
 	"sync/atomic"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	policyv1alpha1 "github.com/otelkeeper/otelkeeper/api/policy/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
-// policyRetry is how soon a CRD that was missing is looked for again.
-const policyRetry = 5 * time.Second
+const (
+	// policyRetry is how soon the policies are listed again after a failure, or with no CRD.
+	policyRetry = 5 * time.Second
+	// policyBatch is the least time between two updates. Each validates every policy, so one
+	// update for each of a thousand new policies would take seconds.
+	policyBatch = 100 * time.Millisecond
+)
 
-// PolicyWatcher follows the InjectionPolicies. Unlike an informer it is content with a missing
-// CRD, which Helm never adds on an upgrade, and it keeps the last policies while reads fail.
+// PolicyWatcher follows the InjectionPolicies, and keeps the last ones while reads fail.
+//
+// Helm adds no CRD on an upgrade, so this kind may be missing. The manager's cache would then never
+// sync, and the operator would not start.
 type PolicyWatcher struct {
 	client       client.WithWatch
 	ownNamespace string
@@ -73,75 +80,69 @@ func (w *PolicyWatcher) Start(ctx context.Context) error {
 	return nil
 }
 
-// follow lists the policies, and then applies their changes until the watch ends.
+// follow keeps the policies current until a list or a watch fails.
 func (w *PolicyWatcher) follow(ctx context.Context) error {
-	var list policyv1alpha1.InjectionPolicyList
-	err := w.client.List(ctx, &list)
-	if kindIsMissing(err) {
+	// latest holds the newest set of policies that has yet to be published.
+	latest := make(chan []any, 1)
+	store := &cache.UndeltaStore{
+		Store: cache.NewStore(cache.MetaNamespaceKeyFunc, cache.WithTransformer(trimPolicy)),
+		PushFunc: func(all []any) {
+			select {
+			case <-latest:
+			default:
+			}
+			latest <- all
+		},
+	}
+	var err error
+	go func() {
+		defer close(latest)
+		err = cache.NewReflector(w.listWatch(), kube.Policy.New(), store, 0).ListAndWatchWithContext(ctx)
+	}()
+	for all := range latest {
+		w.publish(all)
+		time.Sleep(policyBatch)
+	}
+
+	switch {
+	case kindIsMissing(err):
 		if w.Current() == nil || len(w.Current().All()) > 0 {
 			w.publish(nil)
 		}
 		return nil
-	}
-	// Policies that we may not read must not keep the operator from becoming ready. Nor do they
-	// count as none, for then the pods that they injected would be restarted as unwanted.
-	if apierrors.IsForbidden(err) {
+	case apierrors.IsForbidden(err):
+		// Policies that we may not read must not keep the operator from becoming ready. Nor do they
+		// count as none, for then the pods that they injected would be restarted as unwanted.
 		w.forbidden.Store(true)
 	}
-	if err != nil {
-		return fmt.Errorf("list: %w", err)
-	}
-	byName := map[string]*policyv1alpha1.InjectionPolicy{}
-	for i := range list.Items {
-		byName[list.Items[i].Name] = trimPolicy(&list.Items[i])
-	}
-	w.publish(byName)
-
-	watcher, err := w.client.Watch(ctx, &policyv1alpha1.InjectionPolicyList{}, &client.ListOptions{Raw: &metav1.ListOptions{
-		ResourceVersion: list.ResourceVersion,
-		// A connection that died in silence is then given up in the end.
-		TimeoutSeconds: new(int64(600)),
-	}})
-	if err != nil {
-		return fmt.Errorf("watch: %w", err)
-	}
-	defer watcher.Stop()
-	w.apply(watcher.ResultChan(), byName)
-	return nil
+	return err
 }
 
-// apply publishes the events in batches, since indexing takes time in proportion to all policies.
-func (w *PolicyWatcher) apply(events <-chan watch.Event, byName map[string]*policyv1alpha1.InjectionPolicy) {
-	var due <-chan time.Time
-	for {
-		select {
-		case <-due:
-			due = nil
-			w.publish(byName)
-		case event := <-events:
-			policy, ok := event.Object.(*policyv1alpha1.InjectionPolicy)
-			if !ok {
-				w.publish(byName)
-				return
-			}
-			byName[policy.Name] = trimPolicy(policy)
-			if event.Type == watch.Deleted {
-				delete(byName, policy.Name)
-			}
-			if due == nil {
-				due = time.After(time.Duration(len(byName)) * 200 * time.Microsecond)
-			}
-		}
+func (w *PolicyWatcher) listWatch() *cache.ListWatch {
+	return &cache.ListWatch{
+		// The reflector's options would allow an old answer, which could bring a deleted policy back.
+		ListWithContextFunc: func(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) {
+			list := kube.Policy.NewList()
+			return list, w.client.List(ctx, list)
+		},
+		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+			return w.client.Watch(ctx, kube.Policy.NewList(), &client.ListOptions{Raw: &options})
+		},
 	}
 }
 
-func trimPolicy(p *policyv1alpha1.InjectionPolicy) *policyv1alpha1.InjectionPolicy {
-	p.ManagedFields, p.Annotations = nil, nil
-	return p
+func trimPolicy(item any) (any, error) {
+	policy := item.(*policyv1alpha1.InjectionPolicy)
+	policy.ManagedFields, policy.Annotations = nil, nil
+	return policy, nil
 }
 
-func (w *PolicyWatcher) publish(byName map[string]*policyv1alpha1.InjectionPolicy) {
-	w.current.Store(inject.NewPolicies(slices.Collect(maps.Values(byName)), w.ownNamespace))
+func (w *PolicyWatcher) publish(all []any) {
+	policies := make([]*policyv1alpha1.InjectionPolicy, len(all))
+	for i, item := range all {
+		policies[i] = item.(*policyv1alpha1.InjectionPolicy)
+	}
+	w.current.Store(inject.NewPolicies(policies, w.ownNamespace))
 	select {
 	case w.changed <- struct{}{}:
 	default:

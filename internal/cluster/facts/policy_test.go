@@ -8,10 +8,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// failingList answers every list with one error.
+// failingList answers every list and watch with one error.
 type failingList struct {
 	client.WithWatch
 	err error
@@ -19,6 +20,10 @@ type failingList struct {
 
 func (c failingList) List(context.Context, client.ObjectList, ...client.ListOption) error {
 	return c.err
+}
+
+func (c failingList) Watch(context.Context, client.ObjectList, ...client.ListOption) (watch.Interface, error) {
+	return nil, c.err
 }
 
 func TestPoliciesThatCannotBeListed(t *testing.T) {
