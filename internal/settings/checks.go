@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 )
 
 func firstError(messages []string) error {
@@ -47,8 +49,8 @@ func checkImage(value string) error {
 }
 
 func checkComponent(value string) error {
-	class, name, _ := strings.Cut(value, ".")
-	if name == "" || !slices.Contains([]string{"receiver", "processor", "exporter", "connector", "extension"}, class) {
+	kind, name, _ := strings.Cut(value, ".")
+	if name == "" || !slices.Contains(otelconf.Kinds(), otelconf.Kind(kind)) {
 		return errors.New("want a class and a type, such as receiver.kafka")
 	}
 	return nil

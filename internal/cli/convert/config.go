@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 )
 
 // oldBoolean matches what the collector reads as a string and kubectl as a boolean.
@@ -36,7 +38,10 @@ func unfoldConfig(key, value *yaml.Node, text string) error {
 // fillEmptyComponents writes {} where a null stands for default settings, since the tools that
 // apply an object drop its nulls. Elsewhere a null means unset, and may be dropped.
 func fillEmptyComponents(config *yaml.Node) {
-	sections := []string{"receivers", "processors", "exporters", "connectors", "extensions"}
+	var sections []string
+	for _, kind := range otelconf.Kinds() {
+		sections = append(sections, kind.Section())
+	}
 	for i := 0; i < len(config.Content); i += 2 {
 		if !slices.Contains(sections, config.Content[i].Value) {
 			continue

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
 
@@ -62,7 +62,7 @@ func Invocation(ctx context.Context, c client.Reader, deployment *appsv1.Deploym
 		ReadFile:  func(file string) ([]byte, error) { return r.file(container.VolumeMounts, pod.Volumes, file) },
 	}
 	for _, arg := range slices.Concat(container.Command, container.Args) {
-		invocation.Args = append(invocation.Args, r.expand(arg))
+		invocation.Args = append(invocation.Args, kube.ExpandEnv(arg, r.variables))
 	}
 	return invocation, r.unread
 }
@@ -93,7 +93,7 @@ func (r *reader) addSource(source corev1.EnvFromSource) {
 func (r *reader) addVariable(variable corev1.EnvVar) {
 	switch from := variable.ValueFrom; {
 	case from == nil:
-		r.variables[variable.Name] = r.expand(variable.Value)
+		r.variables[variable.Name] = kube.ExpandEnv(variable.Value, r.variables)
 	case from.FieldRef != nil && from.FieldRef.FieldPath == "metadata.namespace":
 		r.variables[variable.Name] = r.namespace
 	case from.FieldRef != nil, from.ResourceFieldRef != nil: // These tell of the pod, and set nothing.
@@ -105,19 +105,6 @@ func (r *reader) addVariable(variable corev1.EnvVar) {
 	default:
 		r.unread = append(r.unread, variable.Name)
 	}
-}
-
-// expand replaces $(NAME) and $$ as the kubelet does.
-func (r *reader) expand(text string) string {
-	return regexp.MustCompile(`\$\$|\$\([^)]*\)`).ReplaceAllStringFunc(text, func(reference string) string {
-		if reference == "$$" {
-			return "$"
-		}
-		if value, ok := r.variables[reference[2:len(reference)-1]]; ok {
-			return value
-		}
-		return reference
-	})
 }
 
 // file reads a file that is mounted from a ConfigMap.

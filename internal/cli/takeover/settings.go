@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/internal/cli/installed"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
@@ -38,7 +39,7 @@ func (t *takeover) findSettings(ctx context.Context) (err error) {
 		t.settings, _, err = settings.Invocation{}.Parse()
 		return err
 	}
-	t.carry(given)
+	t.copySettings(given)
 	if t.ours == nil {
 		return nil
 	}
@@ -46,15 +47,16 @@ func (t *takeover) findSettings(ctx context.Context) (err error) {
 	return t.warnOfMissingSelectors(ctx)
 }
 
-// carry turns upstream's settings into flags, however they were given.
-func (t *takeover) carry(given []settings.Given) {
+// copySettings turns upstream's settings into flags of ours, however they were given. The values have
+// been expanded once, and are escaped so that our kubelet does not expand them again.
+func (t *takeover) copySettings(given []settings.Given) {
 	for _, setting := range given {
 		switch {
 		case setting.NoEffect != "":
 			t.warnf("%s", setting.Note())
 		case !isWiring(setting.Flag):
 			t.plan.Args = append(t.plan.Args, "--"+setting.Flag+"="+setting.Value)
-			t.install.Args = append(t.install.Args, "--"+setting.Flag+"="+literal(setting.Value))
+			t.install.Args = append(t.install.Args, "--"+setting.Flag+"="+kube.EscapeEnv(setting.Value))
 		}
 	}
 	if namespaces := t.install.AutoRBACNamespaces; len(namespaces) > 0 {
@@ -62,16 +64,11 @@ func (t *takeover) carry(given []settings.Given) {
 		t.settings.Inject.Build.AutoRBACNamespaces = namespaces
 	}
 	for _, variable := range t.settings.Build.ProxyEnv {
-		t.install.Env = append(t.install.Env, corev1.EnvVar{Name: variable.Name, Value: literal(variable.Value)})
+		t.install.Env = append(t.install.Env, corev1.EnvVar{Name: variable.Name, Value: kube.EscapeEnv(variable.Value)})
 	}
 	if len(t.install.Env) > 0 && t.ours == nil {
 		t.foundf("Proxy variables, which carry over")
 	}
-}
-
-// literal keeps the kubelet from expanding a value a second time.
-func literal(value string) string {
-	return strings.NewReplacer("$$", "$$$$", "$(", "$$(").Replace(value)
 }
 
 // autoRBACNamespaces returns where upstream has granted rights to a collector.
