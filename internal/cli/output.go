@@ -7,36 +7,12 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode"
 
-	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
 )
-
-// outputFlag adds -o, which takes one of formats. The first is the default.
-func outputFlag(cmd *cobra.Command, formats ...string) *string {
-	value := &choice{chosen: formats[0], among: formats}
-	cmd.Flags().VarP(value, "output", "o", "Output format: "+strings.Join(formats, ", "))
-	// It fails only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
-	return &value.chosen
-}
-
-type choice struct {
-	chosen string
-	among  []string
-}
-
-func (c *choice) String() string { return c.chosen }
-
-func (c *choice) Type() string { return "string" }
-
-func (c *choice) Set(value string) error {
-	if !slices.Contains(c.among, value) {
-		return fmt.Errorf("want one of %s", strings.Join(c.among, ", "))
-	}
-	c.chosen = value
-	return nil
-}
 
 func printJSON(w io.Writer, value any) error {
 	encoder := json.NewEncoder(w)
@@ -63,4 +39,35 @@ func (p palette) paint(code, text string) string {
 		return text
 	}
 	return "\x1b[" + code + "m" + text + "\x1b[0m"
+}
+
+// printProblems writes lines in the form that editors and CI systems link to, and counts the errors.
+func printProblems(w io.Writer, problems []manifest.Problem) (errs int) {
+	colours := paletteFor(w)
+	for _, p := range problems {
+		severity := colours.warning(string(p.Severity))
+		if p.Severity == manifest.Error {
+			severity, errs = colours.bad(string(p.Severity)), errs+1
+		}
+		parts := slices.DeleteFunc([]string{p.Object, p.Field, p.Message}, func(part string) bool { return part == "" })
+		fmt.Fprintf(w, "%s:%d: %s: %s\n", printable(p.File), p.Line, severity, printable(strings.Join(parts, ": ")))
+	}
+	return errs
+}
+
+// printable keeps text from resources on one line, and from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return ' '
+	}, text)
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }

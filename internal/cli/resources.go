@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -23,22 +21,6 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/settings"
 )
-
-// resourceCommands returns the commands that work on users' resources.
-func resourceCommands(a *app) []*cobra.Command {
-	return []*cobra.Command{renderCommand(a), validateCommand(a), explainCommand(a), statusCommand(a), migrateCommand(a)}
-}
-
-// filesFlag adds -f.
-func filesFlag(cmd *cobra.Command) *[]string {
-	paths := cmd.Flags().StringArrayP("filename", "f", nil, "A file, a folder, or - for standard input; may be repeated")
-	// It fails only for a flag that does not exist.
-	_ = cmd.MarkFlagFilename("filename", "yaml", "yml", "json")
-	// Accepted because fingers know it from kubectl.
-	cmd.Flags().BoolP("recursive", "R", true, "Folders are always read to any depth")
-	cmd.Flags().Lookup("recursive").Hidden = true
-	return paths
-}
 
 const previewHelp = `
 The operator's flags (see 'otelkeeper run --help') are accepted too. Without any, the settings are
@@ -156,35 +138,4 @@ func (f *previewFlags) operator(ctx context.Context, reader client.Reader, c obj
 	}
 	o.Settings, o.WatchNamespaces = parsed.Inject, parsed.WatchNamespaces
 	return o, found, nil
-}
-
-// printProblems writes lines in the form that editors and CI systems link to, and counts the errors.
-func printProblems(w io.Writer, problems []manifest.Problem) (errs int) {
-	colours := paletteFor(w)
-	for _, p := range problems {
-		severity := colours.warning(string(p.Severity))
-		if p.Severity == manifest.Error {
-			severity, errs = colours.bad(string(p.Severity)), errs+1
-		}
-		parts := slices.DeleteFunc([]string{p.Object, p.Field, p.Message}, func(part string) bool { return part == "" })
-		fmt.Fprintf(w, "%s:%d: %s: %s\n", printable(p.File), p.Line, severity, printable(strings.Join(parts, ": ")))
-	}
-	return errs
-}
-
-// printable keeps text from resources on one line, and from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
-		}
-		return ' '
-	}, text)
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
