@@ -70,7 +70,8 @@ func printChecks(out io.Writer, report doctor.Report, format string) error {
 		doctor.OK: colours.good, doctor.Warning: colours.warning, doctor.Unknown: colours.warning, doctor.Problem: colours.bad,
 	}
 	for _, check := range report.Checks {
-		if _, err := fmt.Fprintf(out, "%s  %-18s  %s\n", paint[check.Status](fmt.Sprintf("%-7s", check.Status)), check.Name, check.Message); err != nil {
+		status := paint[check.Status](fmt.Sprintf("%-7s", check.Status))
+		if _, err := fmt.Fprintf(out, "%s  %-18s  %s\n", status, check.Name, check.Message); err != nil {
 			return err
 		}
 	}

@@ -65,7 +65,8 @@ func migrateFiles(cmd *cobra.Command, paths []string, write bool) error {
 	errs, total := 0, 0
 	for i, file := range files {
 		converted, problems := convert.File(file)
-		errs, total = errs+printProblems(cmd.ErrOrStderr(), slices.Concat(file.Problems, problems)), total+converted
+		errs += printProblems(cmd.ErrOrStderr(), slices.Concat(file.Problems, problems))
+		total += converted
 		switch {
 		case !write:
 			err = printFile(cmd.OutOrStdout(), file.Text(), i > 0)
@@ -176,7 +177,8 @@ func (m clusterMigration) one(ctx context.Context, c client.Client, object *unst
 		if converted == nil {
 			return nil
 		}
-		if result.Result = "pending"; !m.apply {
+		if !m.apply {
+			result.Result = "pending"
 			return nil
 		}
 		result.Result = "converted"

@@ -39,7 +39,8 @@ type previewFlags struct {
 func addPreviewFlags(cmd *cobra.Command, a *app) *previewFlags {
 	f := &previewFlags{app: a, paths: filesFlag(cmd), operatorFlags: pflag.NewFlagSet("operator", pflag.ContinueOnError)}
 	cmd.Flags().StringVar(&f.kubeVersion, "kube-version", "1.34", "With files, the version of Kubernetes to assume")
-	cmd.Flags().StringSliceVar(&f.withoutAPIs, "without-apis", nil, "With files, optional APIs to assume absent: routes, httproutes, monitors, cert-manager")
+	cmd.Flags().StringSliceVar(&f.withoutAPIs, "without-apis", nil,
+		"With files, optional APIs to assume absent: routes, httproutes, monitors, cert-manager")
 	f.load = settings.AddFlags(f.operatorFlags)
 	f.operatorFlags.VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
 	cmd.Flags().AddFlagSet(f.operatorFlags)
@@ -101,7 +102,9 @@ func (f *previewFlags) assumedCluster() (objects.Cluster, error) {
 		return c, usageErrorf("--kube-version %q: want a version such as 1.34", f.kubeVersion)
 	}
 	c.Minor, _ = strconv.Atoi(match[1]) // The pattern admits only short numbers.
-	apis := map[string]*bool{"routes": &c.Routes, "httproutes": &c.HTTPRoutes, "monitors": &c.ServiceMonitors, "cert-manager": &c.CertManager}
+	apis := map[string]*bool{
+		"routes": &c.Routes, "httproutes": &c.HTTPRoutes, "monitors": &c.ServiceMonitors, "cert-manager": &c.CertManager,
+	}
 	for _, name := range f.withoutAPIs {
 		if apis[name] == nil {
 			return c, usageErrorf("--without-apis %q: want routes, httproutes, monitors or cert-manager", name)
@@ -114,28 +117,37 @@ func (f *previewFlags) assumedCluster() (objects.Cluster, error) {
 
 // operator takes its settings from the flags, or else from the operator's Deployment. It reports
 // whether it had either. The user's own variables, such as a proxy's, are never read.
-func (f *previewFlags) operator(ctx context.Context, reader client.Reader, c objects.Cluster) (o *preview.Operator, found bool, err error) {
+func (f *previewFlags) operator(ctx context.Context, reader client.Reader, c objects.Cluster) (*preview.Operator, bool, error) {
 	parsed, _, err := f.load(func(string) (string, bool) { return "", false })
 	if err != nil {
 		return nil, false, usageError{err}
 	}
-	f.operatorFlags.VisitAll(func(flag *pflag.Flag) { found = found || flag.Changed })
-	o = &preview.Operator{Reader: reader, Cluster: c, Namespace: installed.Namespace(ctx, reader)}
-	if !found {
-		deployment, err := installed.Deployment(ctx, reader, o.Namespace)
-		if err != nil && !preview.Unreadable(err) {
-			return nil, false, err
-		}
-		if found = deployment != nil && len(deployment.Spec.Template.Spec.Containers) > 0; found {
-			invocation, unread := installed.Invocation(ctx, reader, deployment)
-			if parsed, _, err = invocation.Parse(); err != nil {
-				return nil, false, fmt.Errorf("read the settings of the operator's Deployment, or give them as flags: %w", err)
-			}
-			if len(unread) > 0 {
-				o.Notes = append(o.Notes, "These variables of the operator are not taken into account: "+strings.Join(unread, ", "))
-			}
-		}
+	o := &preview.Operator{Reader: reader, Cluster: c, Namespace: installed.Namespace(ctx, reader)}
+	o.Settings, o.WatchNamespaces = parsed.Inject, parsed.WatchNamespaces
+	if f.anyOperatorFlag() {
+		return o, true, nil
+	}
+
+	deployment, err := installed.Deployment(ctx, reader, o.Namespace)
+	if err != nil && !preview.Unreadable(err) {
+		return nil, false, err
+	}
+	if deployment == nil || len(deployment.Spec.Template.Spec.Containers) == 0 {
+		return o, false, nil
+	}
+	invocation, unread := installed.Invocation(ctx, reader, deployment)
+	if parsed, _, err = invocation.Parse(); err != nil {
+		return nil, false, fmt.Errorf("read the settings of the operator's Deployment, or give them as flags: %w", err)
 	}
 	o.Settings, o.WatchNamespaces = parsed.Inject, parsed.WatchNamespaces
-	return o, found, nil
+	if len(unread) > 0 {
+		o.Notes = append(o.Notes, "These variables of the operator are not taken into account: "+strings.Join(unread, ", "))
+	}
+	return o, true, nil
+}
+
+// anyOperatorFlag cannot use Visit, which knows only the flags that this set parsed itself.
+func (f *previewFlags) anyOperatorFlag() (given bool) {
+	f.operatorFlags.VisitAll(func(flag *pflag.Flag) { given = given || flag.Changed })
+	return given
 }

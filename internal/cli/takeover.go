@@ -33,8 +33,9 @@ func takeoverCommand(a *app) *cobra.Command {
 
 By default it prints what it found and what it would do. --apply saves a backup and does it, and
 can be run again after an interruption. otelkeeper goes into --namespace, or else ` + deploy.Namespace + ".",
-		Example: "  otelkeeper takeover --registry registry.example.com/team\n  otelkeeper takeover --registry registry.example.com/team --apply",
-		Args:    cobra.NoArgs,
+		Example: "  otelkeeper takeover --registry registry.example.com/team\n" +
+			"  otelkeeper takeover --registry registry.example.com/team --apply",
+		Args: cobra.NoArgs,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&f.apply, "apply", false, "Carry the plan out")
@@ -67,7 +68,8 @@ can be run again after an interruption. otelkeeper goes into --namespace, or els
 }
 
 func planTakeover(ctx context.Context, a *app, f takeoverFlags) (*takeover.Plan, error) {
-	if f.From.Namespace, f.From.Name, _ = strings.Cut(f.from, "/"); f.from != "" && (f.From.Namespace == "" || f.From.Name == "") {
+	f.From.Namespace, f.From.Name, _ = strings.Cut(f.from, "/")
+	if f.from != "" && (f.From.Namespace == "" || f.From.Name == "") {
 		return nil, usageErrorf("--from %q: want NAMESPACE/NAME", f.from)
 	}
 	if err := (deploy.Options{Registry: f.Registry, Namespace: a.namespaceFlag()}).Validate(); err != nil {

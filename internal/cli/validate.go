@@ -52,9 +52,11 @@ workloads. It needs no cluster. The exit code is 1 if there is an error.
 			err = printJSON(out, v)
 		} else {
 			printProblems(out, problems)
-			_, err = fmt.Fprintf(out, "%s checked, %d ignored: %s, %s\n", counted(v.Checked, "object"), v.Ignored, counted(v.Errors, "error"), counted(v.Warnings, "warning"))
+			_, err = fmt.Fprintf(out, "%s checked, %d ignored: %s, %s\n",
+				counted(v.Checked, "object"), v.Ignored, counted(v.Errors, "error"), counted(v.Warnings, "warning"))
 		}
-		if err == nil && (v.Errors > 0 || *strict && v.Warnings > 0) {
+		failed := v.Errors > 0 || (*strict && v.Warnings > 0)
+		if err == nil && failed {
 			return errProblems
 		}
 		return err

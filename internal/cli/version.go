@@ -17,10 +17,14 @@ func versionCommand() *cobra.Command {
 		platform := runtime.GOOS + "/" + runtime.GOARCH
 		if *format == "json" {
 			return printJSON(cmd.OutOrStdout(), map[string]string{
-				"version": version.Version, "collectorVersion": images.CollectorVersion, "goVersion": runtime.Version(), "platform": platform,
+				"version":          version.Version,
+				"collectorVersion": images.CollectorVersion,
+				"goVersion":        runtime.Version(),
+				"platform":         platform,
 			})
 		}
-		_, err := fmt.Fprintf(cmd.OutOrStdout(), "otelkeeper %s (default collector %s, %s, %s)\n", version.Version, images.CollectorVersion, runtime.Version(), platform)
+		_, err := fmt.Fprintf(cmd.OutOrStdout(), "otelkeeper %s (default collector %s, %s, %s)\n",
+			version.Version, images.CollectorVersion, runtime.Version(), platform)
 		return err
 	}
 	return cmd

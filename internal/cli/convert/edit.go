@@ -44,7 +44,8 @@ func (e *editor) remove(mapping *yaml.Node, before, after map[string]any) {
 	for _, name := range slices.Sorted(maps.Keys(before)) {
 		i := indexOf(mapping, name)
 		kept, stays := after[name]
-		if i < 0 || stays && equality.Semantic.DeepEqual(before[name], kept) {
+		unchanged := stays && equality.Semantic.DeepEqual(before[name], kept)
+		if i < 0 || unchanged {
 			continue
 		}
 		inner, wasMapping := before[name].(map[string]any)

@@ -138,10 +138,11 @@ func (c *checker) checkNumber(n float64, s *props, field string) {
 	if s.Format == "int32" {
 		lowest, highest = math.MinInt32, math.MaxInt32
 	}
-	if lowest = ptr.Deref(s.Minimum, lowest); n < lowest {
+	lowest, highest = ptr.Deref(s.Minimum, lowest), ptr.Deref(s.Maximum, highest)
+	if n < lowest {
 		c.Errorf(field, "is %.0f: use at least %.0f", n, lowest)
 	}
-	if highest = ptr.Deref(s.Maximum, highest); n > highest {
+	if n > highest {
 		c.Errorf(field, "is %.0f: use at most %.0f", n, highest)
 	}
 }
@@ -193,5 +194,5 @@ func hasType(value any, s *props) (string, bool) {
 	if s.XIntOrString {
 		return "string", got == "string" || got == "integer"
 	}
-	return s.Type, s.Type == "" || s.Type == got || s.Type == "number" && got == "integer"
+	return s.Type, s.Type == "" || s.Type == got || (s.Type == "number" && got == "integer")
 }

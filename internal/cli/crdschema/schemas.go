@@ -43,7 +43,7 @@ func (s Schemas) Kinds() []string { return slices.Sorted(maps.Keys(s)) }
 func (s Schemas) Claims(kind schema.GroupVersionKind) bool {
 	for _, crd := range s {
 		misspelt := kind.Group == "" || nearest(kind.Group, []string{crd.Spec.Group}) != ""
-		if kind.Group == crd.Spec.Group || misspelt && kind.Kind == crd.Spec.Names.Kind {
+		if kind.Group == crd.Spec.Group || (misspelt && kind.Kind == crd.Spec.Names.Kind) {
 			return true
 		}
 	}
@@ -82,7 +82,8 @@ func (s Schemas) Admit(object *unstructured.Unstructured) (finding.Report, bool)
 		// The API server adds five characters of its choice.
 		object.SetName(object.GetGenerateName() + "xxxxx")
 	}
-	for _, err := range apivalidation.ValidateObjectMetaAccessor(object, namespaced, apivalidation.NameIsDNSSubdomain, field.NewPath("metadata")) {
+	errs := apivalidation.ValidateObjectMetaAccessor(object, namespaced, apivalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
+	for _, err := range errs {
 		c.Errorf(err.Field, "%s", err.ErrorBody())
 	}
 	return c.Report, true

@@ -68,13 +68,15 @@ func (d *Doctor) checkSecondOperator(ctx context.Context) Check {
 	if err != nil {
 		return unknown(err)
 	} else if namespace != "" {
-		return Problem.saying("The OpenTelemetry Operator is running in namespace %s, so otelkeeper is paused: run 'otelkeeper takeover'", namespace)
+		return Problem.saying("The OpenTelemetry Operator is running in namespace %s, so otelkeeper is paused: "+
+			"run 'otelkeeper takeover'", namespace)
 	}
 	left, err := upstream.Configurations(ctx, d.client)
 	if err != nil {
 		return unknown(err)
 	} else if len(left) > 0 {
-		return Problem.saying("The OpenTelemetry Operator has stopped, but its webhook configuration %s is left and may refuse resources: run 'otelkeeper takeover'",
+		return Problem.saying("The OpenTelemetry Operator has stopped, "+
+			"but its webhook configuration %s is left and may refuse resources: run 'otelkeeper takeover'",
 			left[0].Object.GetName())
 	}
 	return OK.saying("None")

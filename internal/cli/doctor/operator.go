@@ -20,9 +20,11 @@ func (d *Doctor) checkOperator(ctx context.Context) Check {
 	}
 	if d.deployment == nil {
 		if d.checkLeader(ctx).Status == OK {
-			return Warning.saying("Namespace %s has no Deployment %s, but the lease is held: it seems to run outside the cluster", d.namespace, installed.Name)
+			return Warning.saying("Namespace %s has no Deployment %s, but the lease is held: it seems to run outside the cluster",
+				d.namespace, installed.Name)
 		}
-		return Problem.saying("Namespace %s has no Deployment %s: install it, or name its namespace with --namespace", d.namespace, installed.Name)
+		return Problem.saying("Namespace %s has no Deployment %s: install it, or name its namespace with --namespace",
+			d.namespace, installed.Name)
 	}
 	invocation, _ := installed.Invocation(ctx, d.client, d.deployment)
 	parsed, given, err := invocation.Parse()
@@ -49,13 +51,15 @@ func (d *Doctor) checkLeader(ctx context.Context) Check {
 		return OK.saying("There is no election")
 	}
 	var lease coordinationv1.Lease
-	if err := d.client.Get(ctx, client.ObjectKey{Namespace: d.namespace, Name: d.settings.LeaseName}, &lease); client.IgnoreNotFound(err) != nil {
+	err := d.client.Get(ctx, client.ObjectKey{Namespace: d.namespace, Name: d.settings.LeaseName}, &lease)
+	if client.IgnoreNotFound(err) != nil {
 		return unknown(err)
 	}
 	// A minute, where the lease has seconds, allows for this machine's clock.
 	holder := ptr.Deref(lease.Spec.HolderIdentity, "")
 	if holder == "" || lease.Spec.RenewTime == nil || time.Since(lease.Spec.RenewTime.Time) > time.Minute {
-		return Problem.saying("No replica holds Lease %s/%s, so nothing is reconciled: see the operator's log", d.namespace, d.settings.LeaseName)
+		return Problem.saying("No replica holds Lease %s/%s, so nothing is reconciled: see the operator's log",
+			d.namespace, d.settings.LeaseName)
 	}
 	return OK.saying("%s", holder)
 }

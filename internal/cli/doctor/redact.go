@@ -37,17 +37,25 @@ func (r redactor) keep(value string) string {
 	return value
 }
 
+// keepsValue is true for the fields whose values tell of structure and state, and hold no secret.
 func keepsValue(key string) bool {
-	return strings.HasSuffix(key, "Time") || strings.HasSuffix(key, "Timestamp") || strings.HasSuffix(key, "Policy") || slices.Contains([]string{
-		"apiVersion", "kind", "name", "namespace", "uid", "finalizers", "image", "mode", "managementState", "upgradeStrategy", "allocationStrategy",
-		"type", "status", "reason", "phase", "version", "summary", "statusReplicas", "startedAt", "finishedAt", "protocol", "cpu", "memory",
-		"serviceAccountName", "nodeName", "fieldPath", "mountPath", "operator", "operations", "resources", "apiGroups", "apiVersions", "sideEffects",
+	if strings.HasSuffix(key, "Time") || strings.HasSuffix(key, "Timestamp") || strings.HasSuffix(key, "Policy") {
+		return true
+	}
+	return slices.Contains([]string{
+		"apiVersion", "kind", "name", "namespace", "uid", "finalizers",
+		"image", "mode", "managementState", "upgradeStrategy", "allocationStrategy",
+		"type", "status", "reason", "phase", "version", "summary", "statusReplicas", "startedAt", "finishedAt",
+		"protocol", "cpu", "memory", "serviceAccountName", "nodeName", "fieldPath", "mountPath",
+		"operator", "operations", "resources", "apiGroups", "apiVersions", "sideEffects",
 	}, key)
 }
 
 // holdsOnlyUsersValues is true for the fields below which no key can be trusted to mean what it does elsewhere.
 func holdsOnlyUsersValues(key string) bool {
-	return slices.Contains([]string{"annotations", "args", "config", "global", "headers", "description", "resourceAttributes", "scrapeClasses", "scrapeConfigs"}, key)
+	return slices.Contains([]string{
+		"annotations", "args", "config", "global", "headers", "description", "resourceAttributes", "scrapeClasses", "scrapeConfigs",
+	}, key)
 }
 
 // object returns a redacted copy of value, which stands under key.

@@ -35,7 +35,8 @@ func (d *Doctor) withWebhooks(check func(context.Context) Check) func(context.Co
 func (d *Doctor) checkCertificate(ctx context.Context) Check {
 	name := d.settings.Webhook.Configuration
 	var ends []time.Time
-	for _, configuration := range []client.Object{&admissionv1.MutatingWebhookConfiguration{}, &admissionv1.ValidatingWebhookConfiguration{}} {
+	configurations := []client.Object{&admissionv1.MutatingWebhookConfiguration{}, &admissionv1.ValidatingWebhookConfiguration{}}
+	for _, configuration := range configurations {
 		if err := d.client.Get(ctx, client.ObjectKey{Name: name}, configuration); apierrors.IsNotFound(err) {
 			return Problem.saying("A webhook configuration named %s is missing: apply 'otelkeeper manifests'", name)
 		} else if err != nil {
@@ -44,7 +45,8 @@ func (d *Doctor) checkCertificate(ctx context.Context) Check {
 		for _, config := range cabundle.ClientConfigs(configuration) {
 			bundle := cabundle.Parse(config.CABundle)
 			if len(bundle) == 0 {
-				return Problem.saying("Webhook configuration %s has no caBundle: see the operator's log, or whatever injects a supplied certificate's CA", name)
+				return Problem.saying("Webhook configuration %s has no caBundle: "+
+					"see the operator's log, or whatever injects a supplied certificate's CA", name)
 			}
 			ends = append(ends, slices.MaxFunc(bundle, func(a, b *x509.Certificate) int { return a.NotAfter.Compare(b.NotAfter) }).NotAfter)
 		}
@@ -54,7 +56,8 @@ func (d *Doctor) checkCertificate(ctx context.Context) Check {
 	}
 	switch end := slices.MinFunc(ends, time.Time.Compare); {
 	case time.Now().After(end):
-		return Problem.saying("The published authority expired on %s: see the operator's log, or renew the supplied certificate", end.Format(time.DateOnly))
+		return Problem.saying("The published authority expired on %s: see the operator's log, or renew the supplied certificate",
+			end.Format(time.DateOnly))
 	case time.Until(end) < expiryWarning:
 		return Warning.saying("The published authority expires on %s", end.Format(time.DateOnly))
 	default:
@@ -83,7 +86,8 @@ func (d *Doctor) checkValidatingWebhook(ctx context.Context) Check {
 	probe.Spec.Config.Raw = []byte(`{"service":{}}`)
 	switch err := d.client.Create(ctx, probe, client.DryRunAll); {
 	case err == nil:
-		return Warning.saying("The API server does not reach it, so a mistake shows in a resource's status only, and not when it is applied")
+		return Warning.saying("The API server does not reach it, " +
+			"so a mistake shows in a resource's status only, and not when it is applied")
 	case strings.Contains(err.Error(), `.otelkeeper.dev" denied`):
 		return OK.saying("The API server reaches it")
 	default:

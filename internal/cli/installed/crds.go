@@ -28,5 +28,6 @@ func CRDs() ([]*apiextensionsv1.CustomResourceDefinition, error) {
 
 // SameCRD reports whether a CRD in the cluster serves what ours does.
 func SameCRD(live, ours *apiextensionsv1.CustomResourceDefinition) bool {
-	return equality.Semantic.DeepEqual(live.Spec.Conversion, ours.Spec.Conversion) && equality.Semantic.DeepEqual(live.Spec.Versions, ours.Spec.Versions)
+	return equality.Semantic.DeepEqual(live.Spec.Conversion, ours.Spec.Conversion) &&
+		equality.Semantic.DeepEqual(live.Spec.Versions, ours.Spec.Versions)
 }

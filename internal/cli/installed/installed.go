@@ -25,7 +25,8 @@ const Name = "otelkeeper"
 // or else the default one.
 func Namespace(ctx context.Context, c client.Reader) string {
 	var hooks admissionv1.MutatingWebhookConfiguration
-	if c.Get(ctx, client.ObjectKey{Name: Name}, &hooks) == nil && len(hooks.Webhooks) > 0 && hooks.Webhooks[0].ClientConfig.Service != nil {
+	err := c.Get(ctx, client.ObjectKey{Name: Name}, &hooks)
+	if err == nil && len(hooks.Webhooks) > 0 && hooks.Webhooks[0].ClientConfig.Service != nil {
 		return hooks.Webhooks[0].ClientConfig.Service.Namespace
 	}
 	return settings.DefaultNamespace
@@ -45,7 +46,8 @@ func Deployment(ctx context.Context, c client.Reader, namespace string) (*appsv1
 func Invocation(ctx context.Context, c client.Reader, deployment *appsv1.Deployment) (_ settings.Invocation, unread []string) {
 	pod := deployment.Spec.Template.Spec
 	// Upstream's older installs have a proxy beside the operator.
-	container := pod.Containers[max(0, slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return c.Name == "manager" }))]
+	manager := slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return c.Name == "manager" })
+	container := pod.Containers[max(0, manager)]
 	r := reader{configMap: func(name string) (map[string]string, error) {
 		var configMap corev1.ConfigMap
 		err := c.Get(ctx, client.ObjectKey{Namespace: deployment.Namespace, Name: name}, &configMap)
@@ -99,7 +101,8 @@ func (r *reader) addVariable(variable corev1.EnvVar) {
 	case from.FieldRef != nil, from.ResourceFieldRef != nil: // These tell of the pod, and set nothing.
 	case from.ConfigMapKeyRef != nil:
 		data, err := r.configMap(from.ConfigMapKeyRef.Name)
-		if r.variables[variable.Name] = data[from.ConfigMapKeyRef.Key]; err != nil {
+		r.variables[variable.Name] = data[from.ConfigMapKeyRef.Key]
+		if err != nil {
 			r.unread = append(r.unread, variable.Name)
 		}
 	default:

@@ -125,7 +125,8 @@ func step(node *yaml.Node, path string) (key, value *yaml.Node, rest string) {
 	}
 	path = strings.TrimPrefix(path, ".")
 	for end := len(path); end > 0; end = strings.LastIndexAny(path[:end], ".[") {
-		if key, value = member(node, path[:end]); value != nil {
+		key, value = member(node, path[:end])
+		if value != nil {
 			return key, value, path[end:]
 		}
 	}
@@ -141,7 +142,8 @@ func resolve(node *yaml.Node) *yaml.Node {
 
 // member returns the last entry of a mapping with that key, which is the one that counts.
 func member(node *yaml.Node, name string) (key, value *yaml.Node) {
-	if node = resolve(node); node == nil || node.Kind != yaml.MappingNode {
+	node = resolve(node)
+	if node == nil || node.Kind != yaml.MappingNode {
 		return nil, nil
 	}
 	for i := len(node.Content) - 2; i >= 0; i -= 2 {
@@ -153,7 +155,8 @@ func member(node *yaml.Node, name string) (key, value *yaml.Node) {
 }
 
 func element(node *yaml.Node, i int) *yaml.Node {
-	if node = resolve(node); node == nil || node.Kind != yaml.SequenceNode || i >= len(node.Content) {
+	node = resolve(node)
+	if node == nil || node.Kind != yaml.SequenceNode || i >= len(node.Content) {
 		return nil
 	}
 	return node.Content[i]
@@ -175,8 +178,9 @@ func (d *Document) RepeatedKeys() []Problem {
 			case first[child.Value] == 0 || child.Value == "<<":
 				first[child.Value] = d.offset + child.Line
 			default:
-				problems = append(problems, d.problem(Error, d.offset+child.Line, finding.New(strings.TrimPrefix(field+"."+child.Value, "."),
-					"is also on line %d, and only the last would count: join the two, or put --- between objects", first[child.Value])))
+				repeated := finding.New(strings.TrimPrefix(field+"."+child.Value, "."),
+					"is also on line %d, and only the last would count: join the two, or put --- between objects", first[child.Value])
+				problems = append(problems, d.problem(Error, d.offset+child.Line, repeated))
 			}
 		}
 	}

@@ -27,7 +27,8 @@ func (t *takeover) planCRDs() error {
 			continue
 		}
 		for _, stored := range live.Status.StoredVersions {
-			if !slices.ContainsFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Name == stored }) {
+			isStored := func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Name == stored }
+			if !slices.ContainsFunc(crd.Spec.Versions, isStored) {
 				t.blockf("CRD %s stores version %s, which otelkeeper does not serve", crd.Name, stored)
 			}
 		}
@@ -61,7 +62,9 @@ func (t *takeover) replaceCRDs(ctx context.Context, ours []*apiextensionsv1.Cust
 func disown(crd client.Object) {
 	annotations, labels := crd.GetAnnotations(), crd.GetLabels()
 	maps.DeleteFunc(annotations, func(key, _ string) bool {
-		return key == corev1.LastAppliedConfigAnnotation || strings.HasPrefix(key, "cert-manager.io/inject-") || strings.HasPrefix(key, "meta.helm.sh/")
+		return key == corev1.LastAppliedConfigAnnotation ||
+			strings.HasPrefix(key, "cert-manager.io/inject-") ||
+			strings.HasPrefix(key, "meta.helm.sh/")
 	})
 	maps.DeleteFunc(labels, func(key, _ string) bool {
 		return strings.HasPrefix(key, "app.kubernetes.io/") || key == "helm.sh/chart"

@@ -25,7 +25,13 @@ const (
 )
 
 func crdNames() []string {
-	return []string{collectorCRD, "instrumentations." + upstream.Group, "targetallocators." + upstream.Group, "opampbridges." + upstream.Group, observabilityCRD}
+	return []string{
+		collectorCRD,
+		"instrumentations." + upstream.Group,
+		"targetallocators." + upstream.Group,
+		"opampbridges." + upstream.Group,
+		observabilityCRD,
+	}
 }
 
 func (t *takeover) findCRDs(ctx context.Context) error {
@@ -68,13 +74,15 @@ func (t *takeover) findOperators(ctx context.Context) (err error) {
 	if t.ours != nil {
 		t.foundf("otelkeeper, in namespace %s", t.Namespace)
 	}
-	if t.theirs, err = t.findUpstream(ctx); err != nil || t.theirs == nil {
+	t.theirs, err = t.findUpstream(ctx)
+	if err != nil || t.theirs == nil {
 		return err
 	}
 	key := client.ObjectKeyFromObject(t.theirs)
 	t.foundf("Upstream's Deployment %s (replicas: %d)", key, *t.theirs.Spec.Replicas)
 	if owners := t.theirs.OwnerReferences; len(owners) > 0 {
-		t.blockf("%s %s owns Deployment %s and would start it again: delete the owner with --cascade=orphan first (under OLM, its Subscription too)", owners[0].Kind, owners[0].Name, key)
+		t.blockf("%s %s owns Deployment %s and would start it again: "+
+			"delete the owner with --cascade=orphan first (under OLM, its Subscription too)", owners[0].Kind, owners[0].Name, key)
 	}
 	if tool := gitOpsTool(t.theirs); tool != "" && *t.theirs.Spec.Replicas > 0 {
 		t.warnf("%s manages Deployment %s and would undo the takeover: suspend it there first", tool, key)
@@ -108,7 +116,8 @@ func (t *takeover) findUpstream(ctx context.Context) (*appsv1.Deployment, error)
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		t.blockf("upstream has several Deployments (%s): name the one whose settings count with --from, and scale the others to zero", strings.Join(names, ", "))
+		t.blockf("upstream has several Deployments (%s): "+
+			"name the one whose settings count with --from, and scale the others to zero", strings.Join(names, ", "))
 	case len(t.configurations) > 0:
 		t.warnf("Upstream's Deployment was not found, so nothing is stopped and no setting carries over: if it exists, name it with --from")
 	}

@@ -67,12 +67,14 @@ func (t *takeover) findReleases(ctx context.Context) error {
 }
 
 func releaseOf(object client.Object) client.ObjectKey {
-	return client.ObjectKey{Namespace: object.GetAnnotations()[releaseNamespaceAnnotation], Name: object.GetAnnotations()[releaseNameAnnotation]}
+	annotations := object.GetAnnotations()
+	return client.ObjectKey{Namespace: annotations[releaseNamespaceAnnotation], Name: annotations[releaseNameAnnotation]}
 }
 
 func (t *takeover) findRelease(ctx context.Context, key client.ObjectKey) error {
 	var revisions corev1.SecretList
-	if err := t.client.List(ctx, &revisions, client.InNamespace(key.Namespace), client.MatchingLabels{"owner": "helm", "name": key.Name}); err != nil {
+	ofRelease := client.MatchingLabels{"owner": "helm", "name": key.Name}
+	if err := t.client.List(ctx, &revisions, client.InNamespace(key.Namespace), ofRelease); err != nil {
 		return fmt.Errorf("list the records of Helm release %s: %w", key, err)
 	}
 	if len(revisions.Items) == 0 {
@@ -91,7 +93,9 @@ func (t *takeover) findRelease(ctx context.Context, key client.ObjectKey) error 
 		if record.keepCRDs() {
 			found.unsafe = append(found.unsafe, revision)
 		}
-		holdsResources = holdsResources || revision.Labels["status"] != "superseded" && record.holdsResources()
+		if revision.Labels["status"] != "superseded" && record.holdsResources() {
+			holdsResources = true
+		}
 	}
 	t.releases = append(t.releases, found)
 	if holdsResources {
@@ -178,7 +182,8 @@ func (r *record) encode() (stored []byte, err error) {
 func (r *record) keepCRDs() (changed bool) {
 	for i, document := range r.documents {
 		crd := decodeDocument(document)
-		if crd.GetKind() != "CustomResourceDefinition" || !strings.HasSuffix(crd.GetName(), "."+upstream.Group) || crd.GetAnnotations()[keepAnnotation] == "keep" {
+		ofOurKinds := crd.GetKind() == "CustomResourceDefinition" && strings.HasSuffix(crd.GetName(), "."+upstream.Group)
+		if !ofOurKinds || crd.GetAnnotations()[keepAnnotation] == "keep" {
 			continue
 		}
 		annotate(crd, keepAnnotation, "keep")

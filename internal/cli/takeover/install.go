@@ -17,7 +17,9 @@ import (
 
 // missingObjects returns what the cluster lacks of our installation, with the Deployment apart. If
 // the Deployment is there, only CRDs can be missing: the rest is as its owner wants it.
-func (t *takeover) missingObjects(ctx context.Context) (missing []*unstructured.Unstructured, deployment *unstructured.Unstructured, err error) {
+func (t *takeover) missingObjects(ctx context.Context) (
+	missing []*unstructured.Unstructured, deployment *unstructured.Unstructured, err error,
+) {
 	objects, err := deploy.Objects(t.install)
 	if err != nil {
 		return nil, nil, err
@@ -67,9 +69,11 @@ func (t *takeover) planStart(deployment *unstructured.Unstructured) {
 	if t.Registry == images.Registry {
 		t.warnf("Nothing is published at %s: pass --registry, unless the images are on the nodes already", images.Registry)
 	}
-	t.step("start", func(ctx context.Context) error { return t.create(ctx, deployment) }, "Start Deployment %s/%s", t.Namespace, installed.Name)
+	t.step("start", func(ctx context.Context) error { return t.create(ctx, deployment) },
+		"Start Deployment %s/%s", t.Namespace, installed.Name)
 	if len(t.plan.Args) > 0 || len(t.install.Env) > 0 || t.upstreamPodHook() != nil {
-		t.afterwardsf("Put the flags, variables and selectors that were carried over into the manifest or the Helm values that you will upgrade otelkeeper with")
+		t.afterwardsf("Put the flags, variables and selectors that were carried over " +
+			"into the manifest or the Helm values that you will upgrade otelkeeper with")
 	}
 }
 
@@ -83,7 +87,8 @@ func (t *takeover) create(ctx context.Context, objects ...*unstructured.Unstruct
 }
 
 func (t *takeover) planWait() {
-	if !t.Wait || t.ours != nil && t.ours.Status.ReadyReplicas > 0 {
+	alreadyReady := t.ours != nil && t.ours.Status.ReadyReplicas > 0
+	if !t.Wait || alreadyReady {
 		return
 	}
 	t.step("wait", func(ctx context.Context) error {

@@ -43,11 +43,8 @@ func (t *takeover) narrow(object *unstructured.Unstructured) (err error) {
 		return err
 	}
 	ours := &configuration.Webhooks[0]
-	for _, pair := range [][2]*metav1.LabelSelector{{ours.NamespaceSelector, theirs.NamespaceSelector}, {ours.ObjectSelector, theirs.ObjectSelector}} {
-		if to, from := pair[0], pair[1]; from.Size() > 0 {
-			to.MatchLabels, to.MatchExpressions = from.MatchLabels, append(to.MatchExpressions, from.MatchExpressions...)
-		}
-	}
+	addRequirements(ours.NamespaceSelector, theirs.NamespaceSelector)
+	addRequirements(ours.ObjectSelector, theirs.ObjectSelector)
 	// The selectors may leave out the dry run with which the operator checks that it is reached. The
 	// chart adds the same hook.
 	check := *ours
@@ -71,7 +68,8 @@ func (t *takeover) warnOfMissingSelectors(ctx context.Context) error {
 	if err := t.client.Get(ctx, client.ObjectKey{Name: installed.Name}, &configuration); err != nil || len(configuration.Webhooks) == 0 {
 		return client.IgnoreNotFound(err)
 	}
-	const warning = "Our pod webhook lacks upstream's %[1]s (%[2]s), so pods that were left out would be injected: set admissionWebhooks.%[1]s"
+	const warning = "Our pod webhook lacks upstream's %[1]s (%[2]s), " +
+		"so pods that were left out would be injected: set admissionWebhooks.%[1]s"
 	ours := configuration.Webhooks[0]
 	if !includes(ours.NamespaceSelector, theirs.NamespaceSelector) {
 		t.warnf(warning, "namespaceSelector", metav1.FormatLabelSelector(theirs.NamespaceSelector))
@@ -82,10 +80,19 @@ func (t *takeover) warnOfMissingSelectors(ctx context.Context) error {
 	return nil
 }
 
+// addRequirements narrows one of our selectors, which have expressions only, by upstream's.
+func addRequirements(ours, theirs *metav1.LabelSelector) {
+	if theirs.Size() > 0 {
+		ours.MatchLabels = theirs.MatchLabels
+		ours.MatchExpressions = append(ours.MatchExpressions, theirs.MatchExpressions...)
+	}
+}
+
 // includes reports whether whole has every requirement of part. The API server leaves neither nil.
 func includes(whole, part *metav1.LabelSelector) bool {
 	for _, wanted := range part.MatchExpressions {
-		if !slices.ContainsFunc(whole.MatchExpressions, func(r metav1.LabelSelectorRequirement) bool { return equality.Semantic.DeepEqual(r, wanted) }) {
+		isWanted := func(r metav1.LabelSelectorRequirement) bool { return equality.Semantic.DeepEqual(r, wanted) }
+		if !slices.ContainsFunc(whole.MatchExpressions, isWanted) {
 			return false
 		}
 	}

@@ -18,7 +18,8 @@ import (
 
 // isWiring reports whether a flag must agree with the ports, probes and volumes of its Deployment.
 func isWiring(flag string) bool {
-	return strings.HasPrefix(flag, "metrics-") || slices.Contains([]string{"health-probe-addr", "pprof-addr", "webhook-port", "enable-leader-election"}, flag)
+	return strings.HasPrefix(flag, "metrics-") ||
+		slices.Contains([]string{"health-probe-addr", "pprof-addr", "webhook-port", "enable-leader-election"}, flag)
 }
 
 func (t *takeover) findSettings(ctx context.Context) (err error) {
@@ -28,7 +29,8 @@ func (t *takeover) findSettings(ctx context.Context) (err error) {
 	var invocation settings.Invocation
 	if t.theirs != nil {
 		var unread []string
-		if invocation, unread = installed.Invocation(ctx, t.client, t.theirs); len(unread) > 0 {
+		invocation, unread = installed.Invocation(ctx, t.client, t.theirs)
+		if len(unread) > 0 {
 			t.warnf("Some of upstream's variables were not read, and do not carry over: %s", strings.Join(unread, ", "))
 		}
 		t.warnOfPlacement(t.theirs.Spec.Template.Spec)
@@ -94,18 +96,25 @@ func generated() client.MatchingLabels {
 }
 
 func (t *takeover) warnOfPlacement(pod corev1.PodSpec) {
+	// Our pods select the operating system too.
+	onlySelectsOS := len(pod.NodeSelector) == 1 && pod.NodeSelector[corev1.LabelOSStable] != ""
 	var fields []string
 	for field, set := range map[string]bool{
-		"hostNetwork": pod.HostNetwork, "imagePullSecrets": len(pod.ImagePullSecrets) > 0, "tolerations": len(pod.Tolerations) > 0,
-		"priorityClassName": pod.PriorityClassName != "", "affinity": pod.Affinity != nil,
-		"nodeSelector": len(pod.NodeSelector) > 1 || len(pod.NodeSelector) == 1 && pod.NodeSelector[corev1.LabelOSStable] == "",
+		"hostNetwork":       pod.HostNetwork,
+		"imagePullSecrets":  len(pod.ImagePullSecrets) > 0,
+		"tolerations":       len(pod.Tolerations) > 0,
+		"priorityClassName": pod.PriorityClassName != "",
+		"affinity":          pod.Affinity != nil,
+		"nodeSelector":      len(pod.NodeSelector) > 0 && !onlySelectsOS,
 	} {
 		if set {
 			fields = append(fields, field)
 		}
 	}
-	if slices.Sort(fields); len(fields) > 0 && t.ours == nil {
-		t.warnf("Upstream's pods set %s, and ours will not: if they need it, install our Helm chart first, with crds.create=false", strings.Join(fields, ", "))
+	slices.Sort(fields)
+	if len(fields) > 0 && t.ours == nil {
+		t.warnf("Upstream's pods set %s, and ours will not: "+
+			"if they need it, install our Helm chart first, with crds.create=false", strings.Join(fields, ", "))
 	}
 }
 
@@ -119,7 +128,8 @@ func (t *takeover) warnOfMissingSettings(ctx context.Context) {
 	}
 	missing := slices.DeleteFunc(slices.Clone(t.plan.Args), func(arg string) bool {
 		if strings.HasPrefix(arg, "--auto-rbac-namespaces=") {
-			return !slices.ContainsFunc(t.install.AutoRBACNamespaces, func(namespace string) bool { return !parsed.Build.AutoRBAC(namespace) })
+			lacking := func(namespace string) bool { return !parsed.Build.AutoRBAC(namespace) }
+			return !slices.ContainsFunc(t.install.AutoRBACNamespaces, lacking)
 		}
 		return slices.ContainsFunc(given, func(g settings.Given) bool { return arg == "--"+g.Flag+"="+g.Value })
 	})
@@ -129,6 +139,7 @@ func (t *takeover) warnOfMissingSettings(ctx context.Context) {
 		}
 	}
 	if len(missing) > 0 {
-		t.warnf("otelkeeper is installed already and is left as it is, but lacks these settings of upstream's: %s", strings.Join(missing, " "))
+		t.warnf("otelkeeper is installed already and is left as it is, "+
+			"but lacks these settings of upstream's: %s", strings.Join(missing, " "))
 	}
 }

@@ -41,7 +41,8 @@ func (t *takeover) planSteps(ctx context.Context) error {
 	}
 	t.planWait()
 	if t.theirs != nil && releaseOf(t.theirs).Name == "" {
-		t.afterwardsf("Remove upstream with 'kubectl delete deployment %s --namespace %s'. Never delete its whole manifest: that deletes the CRDs, and every collector",
+		t.afterwardsf("Remove upstream with 'kubectl delete deployment %s --namespace %s'. "+
+			"Never delete its whole manifest: that deletes the CRDs, and every collector",
 			t.theirs.Name, t.theirs.Namespace)
 	}
 	return nil

@@ -83,7 +83,10 @@ func NewPlan(ctx context.Context, c client.Client, cluster objects.Cluster, opti
 		Options: options,
 		client:  client.WithFieldOwner(c, "otelkeeper-takeover"),
 		cluster: cluster,
-		plan:    &Plan{Found: []string{}, Args: []string{}, Warnings: []string{}, Blockers: []string{}, Steps: []Step{}, Afterwards: []string{}},
+		plan: &Plan{ // Empty lists, so that JSON has [] and not null.
+			Found: []string{}, Args: []string{}, Warnings: []string{}, Blockers: []string{},
+			Steps: []Step{}, Afterwards: []string{},
+		},
 		install: deploy.Options{Registry: options.Registry, Namespace: options.Namespace},
 	}
 	for _, look := range []func(context.Context) error{
@@ -93,7 +96,8 @@ func NewPlan(ctx context.Context, c client.Client, cluster objects.Cluster, opti
 			return nil, err
 		}
 		if t.crds[collectorCRD] == nil {
-			t.blockf("there is nothing to take over, as CRD %s does not exist: install with 'otelkeeper manifests' or the Helm chart", collectorCRD)
+			t.blockf("there is nothing to take over, as CRD %s does not exist: "+
+				"install with 'otelkeeper manifests' or the Helm chart", collectorCRD)
 			break
 		}
 	}

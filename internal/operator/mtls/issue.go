@@ -78,7 +78,11 @@ func renewLeaf(name string, hosts []string, stored entries, authority *certs.Aut
 	maps.Copy(data, stored)
 	data[allocator.AuthorityKey] = bundle
 	held, err := pairOf(stored).TLS()
-	if err == nil && !certs.Due(held.Leaf, now) && held.Leaf.CheckSignatureFrom(authority.Certificate) == nil && slices.Equal(held.Leaf.DNSNames, hosts) {
+	stillGood := err == nil &&
+		!certs.Due(held.Leaf, now) &&
+		held.Leaf.CheckSignatureFrom(authority.Certificate) == nil &&
+		slices.Equal(held.Leaf.DNSNames, hosts)
+	if stillGood {
 		return data, nil
 	}
 	pair, err := authority.Issue(name, hosts, now, leafLifetime)

@@ -26,7 +26,8 @@ import (
 type ForeignSecretError struct{ Name string }
 
 func (e ForeignSecretError) Error() string {
-	return fmt.Sprintf("Secret %s was not made for this allocator, and is left as it is: delete it, or supply your own certificates", e.Name)
+	return fmt.Sprintf("Secret %s was not made for this allocator, and is left as it is: "+
+		"delete it, or supply your own certificates", e.Name)
 }
 
 // Keeper keeps the certificates in Secrets.
@@ -67,7 +68,10 @@ func (k Keeper) keep(ctx context.Context, ta *v1alpha1.TargetAllocator, name str
 	missing := apierrors.IsNotFound(err)
 	switch {
 	case missing:
-		secret = &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: ta.Namespace, Name: name, Labels: identity}, Type: corev1.SecretTypeTLS}
+		secret = &corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: ta.Namespace, Name: name, Labels: identity},
+			Type:       corev1.SecretTypeTLS,
+		}
 	case err != nil:
 		return fmt.Errorf("get Secret %s: %w", name, err)
 	// Labels, not the owner, tell whose it is: a restored backup has them, and other owner UIDs.
