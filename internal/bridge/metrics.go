@@ -21,12 +21,15 @@ type metricsExport struct {
 }
 
 // redirect moves the export to a new destination. One with no endpoint ends it.
-func (m *metricsExport) redirect(ctx context.Context, to *protobufs.TelemetryConnectionSettings, id uuid.UUID, secrets *redactor) (err error) {
+func (m *metricsExport) redirect(
+	ctx context.Context, to *protobufs.TelemetryConnectionSettings, id uuid.UUID, secrets *redactor,
+) (err error) {
 	if proto.Equal(m.to, to) {
 		return nil
 	}
 	m.close(ctx)
-	if m.to = to; to.GetDestinationEndpoint() == "" {
+	m.to = to
+	if to.GetDestinationEndpoint() == "" {
 		return nil
 	}
 	for _, header := range to.GetHeaders().GetHeaders() {

@@ -76,7 +76,7 @@ func (w *world) changeGroup(t *rapid.T) {
 
 func (w *world) changeCollectors(t *rapid.T) {
 	w.collectors = nil
-	for _, c := range w.clock.veterans(4) {
+	for _, c := range w.clock.longReady(4) {
 		switch rapid.IntRange(0, 5).Draw(t, c.Name) {
 		case 0:
 			maps.DeleteFunc(w.scraping, func(key [2]string, _ []uint64) bool { return key[1] == c.Name })

@@ -21,7 +21,7 @@ type jobState struct {
 	shares   sync.Map // a collector's name to its *share
 	size     atomic.Int64
 	complete atomic.Bool
-	cover    atomic.Pointer[cover]
+	catchAll atomic.Pointer[catchAll]
 }
 
 type groupKey struct {

@@ -17,7 +17,7 @@ type move struct {
 // assign makes m, which may be nil, the owner. The owner so far becomes a holder.
 func (t *Table) assign(e *entry, m *member) {
 	old := e.owner
-	if old == nil && m == nil || old != nil && old.member == m {
+	if (old == nil && m == nil) || (old != nil && old.member == m) {
 		return
 	}
 	e.owner = nil

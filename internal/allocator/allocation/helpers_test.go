@@ -30,8 +30,8 @@ func (c *clock) finish(tables ...*Table) {
 	}
 }
 
-// veterans returns collectors c0, c1 … on nodes n0, n1 …, which have been ready for an hour.
-func (c *clock) veterans(count int) (list []Collector) {
+// longReady returns collectors c0, c1 … on nodes n0, n1 …, which have been ready for an hour.
+func (c *clock) longReady(count int) (list []Collector) {
 	for i := range count {
 		list = append(list, Collector{Name: fmt.Sprint("c", i), Node: fmt.Sprint("n", i), Eligible: true, ReadySince: c.now.Add(-time.Hour)})
 	}

@@ -12,10 +12,10 @@ const (
 	// joinWindow is how long after a collector became ready it may not have fetched its targets:
 	// a poll, and the time that the allocator was down.
 	joinWindow = 2 * time.Minute
-	// coverPatience is a collector's poll interval, with some to spare.
-	coverPatience = 45 * time.Second
-	// minCoverBudget is a number of extra targets that any collector can bear for a minute.
-	minCoverBudget = 1000
+	// catchAllTimeout is a collector's poll interval, with some to spare.
+	catchAllTimeout = 45 * time.Second
+	// minCatchAllBudget is a number of extra targets that any collector can bear for a minute.
+	minCatchAllBudget = 1000
 )
 
 // resumeHandovers keeps the hand-over rule across a restart. Nothing is stored, so it works from
@@ -27,7 +27,7 @@ func (t *Table) resumeHandovers(jobs []*jobState) {
 			t.holdAsIn(earlier, jobs)
 		}
 	case LeastWeighted:
-		t.coverJobs(jobs)
+		t.chooseCatchAlls(jobs)
 	case PerNode: // A target's collector does not depend on the others.
 	}
 }
@@ -61,9 +61,12 @@ func (t *Table) holdAsIn(earlier ring.Ring, jobs []*jobState) {
 	}
 }
 
-// cover is a collector that is given all of a job for a moment. Under LeastWeighted nobody knows
-// who had what before a restart, so a list is safe to serve only once someone has fetched everything.
-type cover struct {
+// catchAll is a collector that is given every target of a job for a moment after a restart.
+//
+// Under LeastWeighted nobody knows who had which target before. A collector that fetched its new list
+// could drop a target whose new owner has not fetched yet. So the others keep their old lists until
+// the catch-all has fetched everything.
+type catchAll struct {
 	collector string
 	share     *share
 	until     time.Time
@@ -71,26 +74,38 @@ type cover struct {
 	waiting map[string]bool
 }
 
-// defers reports whether a collector should go on with the list that it has.
-func (c *cover) defers(collector string, now func() time.Time) bool {
-	return c != nil && collector != c.collector && c.waiting[collector] && c.share.fetched.Load() == 0 && now().Before(c.until)
+// mustKeepOldList reports whether a collector is still waiting for the job's catch-all to fetch.
+func (j *jobState) mustKeepOldList(collector string, now func() time.Time) bool {
+	c := j.catchAll.Load()
+	if c == nil || collector == c.collector || !c.waiting[collector] {
+		return false
+	}
+	return c.share.fetched.Load() == 0 && now().Before(c.until)
 }
 
-// coverJobs gives no collector more to cover than an even share of all targets, since running
+// chooseCatchAlls gives no collector more extra targets than an even share of all, since running
 // out of memory is worse than a missed scrape. A job that fits nowhere goes without.
-func (t *Table) coverJobs(jobs []*jobState) {
-	// A pod's times have whole seconds, and one that is ready since we started has fetched nothing.
-	veterans := slices.DeleteFunc(t.readyBefore(t.created.Add(-time.Second)), func(m *member) bool { return m.ReadySince.IsZero() })
-	if len(veterans) == 0 || len(t.eligible) < 2 {
+func (t *Table) chooseCatchAlls(jobs []*jobState) {
+	// Only a collector that was ready before we started can hold an old list. A pod's times have
+	// whole seconds.
+	readyEarlier := slices.DeleteFunc(t.readyBefore(t.created.Add(-time.Second)), func(m *member) bool {
+		return m.ReadySince.IsZero()
+	})
+	if len(readyEarlier) == 0 || len(t.eligible) < 2 {
 		return
 	}
-	waiting, extra, budget := map[string]bool{}, map[*member]int{}, minCoverBudget
-	for _, m := range veterans {
-		waiting[m.Name], budget = true, max(budget, m.load)
+	waiting := map[string]bool{}
+	budget := minCatchAllBudget
+	for _, m := range readyEarlier {
+		waiting[m.Name] = true
+		budget = max(budget, m.load)
 	}
-	largestFirst := slices.SortedStableFunc(slices.Values(jobs), func(a, b *jobState) int { return cmp.Compare(len(b.entries), len(a.entries)) })
+	largestFirst := slices.SortedStableFunc(slices.Values(jobs), func(a, b *jobState) int {
+		return cmp.Compare(len(b.entries), len(a.entries))
+	})
+	extra := map[*member]int{}
 	for _, j := range largestFirst {
-		m := slices.MinFunc(veterans, func(a, b *member) int { return cmp.Compare(extra[a], extra[b]) })
+		m := slices.MinFunc(readyEarlier, func(a, b *member) int { return cmp.Compare(extra[a], extra[b]) })
 		cost := len(j.entries) - j.ownedBy(m)
 		if len(j.entries) == 0 || extra[m]+cost > budget {
 			continue
@@ -102,6 +117,6 @@ func (t *Table) coverJobs(jobs []*jobState) {
 				t.hold(e, s)
 			}
 		}
-		j.cover.Store(&cover{collector: m.Name, share: s, until: t.options.Now().Add(coverPatience), waiting: waiting})
+		j.catchAll.Store(&catchAll{collector: m.Name, share: s, until: t.options.Now().Add(catchAllTimeout), waiting: waiting})
 	}
 }

@@ -41,12 +41,12 @@ func TestARestartDuringAScaleUpLeavesNoGap(t *testing.T) {
 			t.Run(fmt.Sprint(strategy, order), func(t *testing.T) {
 				c, scraping := newClock(), fleet{}
 				before := opened(c, strategy, 1, targets)
-				before.SetCollectors(c.veterans(2))
+				before.SetCollectors(c.longReady(2))
 				scraping.poll(before, "c1")
 				c.finish(before)
 				scraping.poll(before, "c0")
 
-				collectors := c.veterans(3)
+				collectors := c.longReady(3)
 				collectors[2].ReadySince = c.now
 				after := restarted(c, strategy, collectors, targets)
 				for range 3 {
@@ -68,22 +68,22 @@ func TestARestartDuringAScaleUpLeavesNoGap(t *testing.T) {
 
 func TestAQuietRestartUnderHashingOverlapsNothing(t *testing.T) {
 	c := newClock()
-	if moving := restarted(c, ConsistentHashing, c.veterans(3), 100).Summary().Moving; moving != 0 {
+	if moving := restarted(c, ConsistentHashing, c.longReady(3), 100).Summary().Moving; moving != 0 {
 		t.Errorf("%d targets are moving", moving)
 	}
 }
 
-func TestCoverIsBoundedInSizeAndTime(t *testing.T) {
+func TestACatchAllIsBoundedInSizeAndTime(t *testing.T) {
 	c := newClock()
-	if moving := restarted(c, LeastWeighted, c.veterans(4), 8000).Summary().Moving; moving != 0 {
+	if moving := restarted(c, LeastWeighted, c.longReady(4), 8000).Summary().Moving; moving != 0 {
 		t.Errorf("a collector is given %d targets beyond its own 2000", moving)
 	}
-	table := restarted(c, LeastWeighted, c.veterans(2), 10)
+	table := restarted(c, LeastWeighted, c.longReady(2), 10)
 	if _, ok := table.Fetch("job", "c1"); ok {
-		t.Error("a list is served before the covering collector has fetched")
+		t.Error("a list is served before the catch-all has fetched")
 	}
 	c.now = c.now.Add(time.Minute)
 	if _, ok := table.Fetch("job", "c1"); !ok {
-		t.Error("a covering collector that never polls holds the others up")
+		t.Error("a catch-all that never polls holds the others up")
 	}
 }

@@ -59,7 +59,7 @@ func (t *Table) Fetch(job, collector string) (*List, bool) {
 	if j == nil {
 		return nil, true
 	}
-	if !j.complete.Load() || j.cover.Load().defers(collector, t.options.Now) {
+	if !j.complete.Load() || j.mustKeepOldList(collector, t.options.Now) {
 		return nil, false
 	}
 	if s := j.share(collector); s != nil {

@@ -66,7 +66,7 @@ func (t *Table) hash(x *target.Target) uint64 {
 func (t *Table) lightest(j *jobState) *member {
 	var best *member
 	for _, m := range t.eligible {
-		if best == nil || m.load < best.load || m.load == best.load && j.ownedBy(m) < j.ownedBy(best) {
+		if best == nil || m.load < best.load || (m.load == best.load && j.ownedBy(m) < j.ownedBy(best)) {
 			best = m
 		}
 	}

@@ -16,7 +16,7 @@ func opened(c *clock, strategy Strategy, collectors, targets int) *Table {
 	t := c.table(strategy)
 	fill(t, "job", targets)
 	t.Open()
-	t.SetCollectors(c.veterans(collectors))
+	t.SetCollectors(c.longReady(collectors))
 	return t
 }
 
@@ -36,7 +36,7 @@ func TestTheIdentitySpreadsTargetsThatShareAnAddress(t *testing.T) {
 		table := c.table(ConsistentHashing)
 		table.options.HashKey = key
 		table.Open()
-		table.SetCollectors(c.veterans(3))
+		table.SetCollectors(c.longReady(3))
 		var probes []*target.Target
 		for n := range 90 {
 			probes = append(probes, &target.Target{ID: newTarget("probe", n).ID, Address: "prober:9115"})
@@ -52,7 +52,7 @@ func TestAMovedTargetStaysUntilTheNewCollectorHasIt(t *testing.T) {
 	c := newClock()
 	table := opened(c, ConsistentHashing, 1, 100)
 	stale, _ := table.Fetch("job", "c1")
-	table.SetCollectors(c.veterans(2))
+	table.SetCollectors(c.longReady(2))
 	stale.Fetched()
 	fetch(table, "job", "c0")
 	c.now = c.now.Add(time.Hour)
@@ -77,7 +77,7 @@ func TestAMovedTargetStaysUntilTheNewCollectorHasIt(t *testing.T) {
 func TestACollectorThatGoesKeepsNothingAndAnUnreadyOneHandsOver(t *testing.T) {
 	c := newClock()
 	table := opened(c, LeastWeighted, 3, 90)
-	collectors := c.veterans(2)
+	collectors := c.longReady(2)
 	collectors[1].Eligible = false
 	table.SetCollectors(collectors)
 	if got := []int{len(peek(table, "job", "c0")), len(peek(table, "job", "c1")), len(peek(table, "job", "c2"))}; !slices.Equal(got, []int{90, 30, 0}) {
@@ -107,7 +107,7 @@ func TestLeastWeightedMovesTheFewestOnScaleUp(t *testing.T) {
 		c := newClock()
 		table := opened(c, LeastWeighted, test.from, test.targets)
 		before := owners(table)
-		table.SetCollectors(c.veterans(test.to))
+		table.SetCollectors(c.longReady(test.to))
 		maps.DeleteFunc(before, func(id uint64, owner string) bool {
 			p, _ := table.Find(id)
 			return p.Owner == owner
@@ -124,7 +124,7 @@ func TestPerNode(t *testing.T) {
 		table := c.table(PerNode)
 		table.options.Fallback = fallback
 		table.Open()
-		collectors := c.veterans(2)
+		collectors := c.longReady(2)
 		table.SetCollectors(collectors)
 		feed := table.Feed("job")
 		feed.Set(0, "all", []*target.Target{{ID: 1, Node: "n1"}, {ID: 2, Node: "n9"}, {ID: 3}})
@@ -179,7 +179,7 @@ func TestAnEndpointWhoseIdentityChangesStaysInItsCollectorsList(t *testing.T) {
 		table := newClock().table(strategy)
 		table.options.HashKey = ByIdentity
 		table.Open()
-		table.SetCollectors(newClock().veterans(3))
+		table.SetCollectors(newClock().longReady(3))
 		feed := fill(table, "job", 30)
 		for _, change := range []string{"labels", "job"} {
 			before, changed := table.Placements(func(Placement) bool { return true }), []*target.Target{}

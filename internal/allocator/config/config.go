@@ -141,7 +141,8 @@ func ignoredKeys(text []byte) map[string]error {
 func (c *Config) Validate() error {
 	errs := []error{
 		oneOf("allocation_strategy", c.AllocationStrategy, allocation.ConsistentHashing, allocation.LeastWeighted, allocation.PerNode),
-		oneOf("allocation_fallback_strategy", c.AllocationFallbackStrategy, "", allocation.ConsistentHashing, allocation.LeastWeighted, allocation.PerNode),
+		oneOf("allocation_fallback_strategy", c.AllocationFallbackStrategy,
+			"", allocation.ConsistentHashing, allocation.LeastWeighted, allocation.PerNode),
 		oneOf("hash_key", c.HashKey, allocation.ByAddress, allocation.ByIdentity),
 		oneOf("filter_strategy", c.FilterStrategy, RelabelFilter, ""),
 		c.Telemetry.validate(),

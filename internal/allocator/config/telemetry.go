@@ -57,7 +57,8 @@ func (t *Telemetry) validate() error {
 		case r.OTLP().Endpoint == "":
 			errs = append(errs, fmt.Errorf("%s: set its endpoint", key))
 		default:
-			errs = append(errs, oneOf(key+": temporality_preference", r.OTLP().TemporalityPreference, "", "cumulative", "delta", "low_memory"))
+			errs = append(errs, oneOf(key+": temporality_preference", r.OTLP().TemporalityPreference,
+				"", "cumulative", "delta", "low_memory"))
 		}
 	}
 	return errors.Join(errs...)

@@ -57,8 +57,8 @@ type Selector struct {
 func (s *Selector) UnmarshalYAML(unmarshal func(any) error) error {
 	var selector metav1.LabelSelector
 	// Ignoring a misspelt key would leave a selector that matches everything.
-	if s.err = decodeAsKubernetes(unmarshal, &selector, sigsyaml.UnmarshalStrict); s.err != nil {
-		s.err = fmt.Errorf("it takes matchLabels and matchExpressions: %w", s.err)
+	if err := decodeAsKubernetes(unmarshal, &selector, sigsyaml.UnmarshalStrict); err != nil {
+		s.err = fmt.Errorf("it takes matchLabels and matchExpressions: %w", err)
 	} else {
 		s.Selector, s.err = metav1.LabelSelectorAsSelector(&selector)
 	}

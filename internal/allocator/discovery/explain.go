@@ -70,7 +70,12 @@ func (a *Answer) shorten(limit int) {
 	}
 	// A target that passed more rules is more likely to be meant for that job.
 	slices.SortFunc(a.Findings, func(x, y Finding) int {
-		return cmp.Or(cmp.Compare(order(x), order(y)), cmp.Compare(y.RuleIndex, x.RuleIndex), cmp.Compare(x.Job, y.Job), labels.Compare(x.Labels, y.Labels))
+		return cmp.Or(
+			cmp.Compare(order(x), order(y)),
+			cmp.Compare(y.RuleIndex, x.RuleIndex),
+			cmp.Compare(x.Job, y.Job),
+			labels.Compare(x.Labels, y.Labels),
+		)
 	})
 	a.Findings = a.Findings[:min(limit, len(a.Findings))]
 }
@@ -139,7 +144,8 @@ func (s *search) groups(groups []*targetgroup.Group) {
 
 func (s *search) matches(set model.LabelSet) bool {
 	for name, value := range set {
-		if string(value) == s.question.Target || name == model.AddressLabel && strings.Contains(string(value), s.question.Target) {
+		inAddress := name == model.AddressLabel && strings.Contains(string(value), s.question.Target)
+		if inAddress || string(value) == s.question.Target {
 			return true
 		}
 	}
@@ -149,7 +155,8 @@ func (s *search) matches(set model.LabelSet) bool {
 func (s *search) record(group *target.Group, i int) {
 	for _, sub := range s.subscriptions {
 		s.answer.Total++
-		s.answer.Findings = append(s.answer.Findings, Finding{Job: sub.job.Name, Labels: group.Labels(i), Outcome: sub.filter.Explain(group, i)})
+		found := Finding{Job: sub.job.Name, Labels: group.Labels(i), Outcome: sub.filter.Explain(group, i)}
+		s.answer.Findings = append(s.answer.Findings, found)
 	}
 	if len(s.answer.Findings) > 8*s.question.Limit {
 		s.answer.shorten(s.question.Limit)

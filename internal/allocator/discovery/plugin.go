@@ -77,7 +77,8 @@ func (s *pluginSource) run(ctx context.Context, out sink, _ informer.Signal) {
 			out.groups(groups)
 			found = found || slices.ContainsFunc(groups, func(g *targetgroup.Group) bool { return g != nil && len(g.Targets) > 0 })
 			trusted := !failing || !s.answersDespiteErrors()
-			if failing = false; trusted {
+			failing = false
+			if trusted {
 				out.health(nil, false)
 			}
 			if s.answersInPieces() {

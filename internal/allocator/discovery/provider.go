@@ -154,7 +154,7 @@ func (p *provider) groups(groups []*targetgroup.Group) {
 		}
 		changed, group := p.note(raw), target.NewGroup(raw)
 		for s, phase := range subscribers {
-			if phase == catchingUp || phase == upToDate && changed {
+			if phase == catchingUp || (phase == upToDate && changed) {
 				p.deliver(s, raw.Source, group, kept[s])
 			}
 		}

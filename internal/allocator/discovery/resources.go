@@ -43,7 +43,9 @@ var resourceOf = map[kubernetes.Role]resource{
 func newInformer(key watchKey, onHealth func()) *informer.Informer {
 	options := func(example runtime.Object, indexers cache.Indexers) informer.Options {
 		indexers[cache.NamespaceIndex] = cache.MetaNamespaceIndexFunc
-		return informer.Options{Example: example, Indexers: indexers, Labels: key.labels, Fields: key.fields, Trim: trim, OnHealth: onHealth}
+		return informer.Options{
+			Example: example, Indexers: indexers, Labels: key.labels, Fields: key.fields, Trim: trim, OnHealth: onHealth,
+		}
 	}
 	client, namespace := key.cluster.client, key.namespace
 	switch key.resource {

@@ -18,7 +18,9 @@ func trim(object any) {
 	case *discoveryv1.EndpointSlice:
 		trimSlice(o)
 	case *corev1.Node:
-		o.Status = corev1.NodeStatus{Addresses: o.Status.Addresses, Conditions: o.Status.Conditions, DaemonEndpoints: o.Status.DaemonEndpoints}
+		o.Status = corev1.NodeStatus{
+			Addresses: o.Status.Addresses, Conditions: o.Status.Conditions, DaemonEndpoints: o.Status.DaemonEndpoints,
+		}
 	case *appsv1.ReplicaSet:
 		o.Labels, o.Annotations, o.Spec, o.Status = nil, nil, appsv1.ReplicaSetSpec{}, appsv1.ReplicaSetStatus{}
 	case *batchv1.Job:

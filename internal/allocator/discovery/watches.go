@@ -179,7 +179,8 @@ func (l *lease) release() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	shared := w.shared[l.key]
-	if delete(shared.leases, l); len(shared.leases) == 0 {
+	delete(shared.leases, l)
+	if len(shared.leases) == 0 {
 		shared.stop()
 		delete(w.shared, l.key)
 	}

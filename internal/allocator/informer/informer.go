@@ -54,7 +54,8 @@ func New[List runtime.Object](client Client[List], options Options) *Informer {
 			request.LabelSelector, request.FieldSelector = options.Labels, options.Fields
 			w, err := client.Watch(ctx, request)
 			// A server that cannot stream the first list refuses to, and is then asked for a plain one.
-			if request.SendInitialEvents == nil || !apierrors.IsInvalid(err) && !apierrors.IsBadRequest(err) {
+			cannotStream := request.SendInitialEvents != nil && (apierrors.IsInvalid(err) || apierrors.IsBadRequest(err))
+			if !cannotStream {
 				i.note(ctx, err)
 			}
 			return w, err
@@ -80,7 +81,9 @@ func (i *Informer) note(ctx context.Context, err error) {
 	if ctx.Err() != nil || apierrors.IsResourceExpired(err) || apierrors.IsGone(err) {
 		return
 	}
-	if old := i.err.Swap(&err); err != nil || old != nil && *old != nil {
+	old := i.err.Swap(&err)
+	wasFailing := old != nil && *old != nil
+	if err != nil || wasFailing {
 		i.options.OnHealth()
 	}
 }

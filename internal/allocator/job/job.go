@@ -23,7 +23,8 @@ type Job struct {
 	Config *promconfig.ScrapeConfig
 
 	masked, revealed []byte
-	needsSecrets     bool
+	// needsSecrets is true if a collector cannot scrape with the masked form.
+	needsSecrets bool
 }
 
 // New checks config, fills in its defaults from global, and encodes it.
@@ -53,9 +54,6 @@ func (j *Job) JSON(reveal bool) []byte {
 	}
 	return j.masked
 }
-
-// NeedsSecrets reports whether a collector cannot scrape with the masked form.
-func (j *Job) NeedsSecrets() bool { return j.needsSecrets }
 
 func encodeBoth(config *promconfig.ScrapeConfig) (masked, revealed []byte, err error) {
 	if masked, err = encode(config, false); err != nil {

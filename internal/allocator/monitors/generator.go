@@ -76,7 +76,8 @@ func (g *generator) generate(ctx context.Context, object *unstructured.Unstructu
 	if err := g.loadScrapeClasses(ctx, object.GetNamespace(), store); err != nil {
 		return nil, err
 	}
-	selector, err := promoperator.NewResourceSelector(slog.New(slog.DiscardHandler), g.prometheus, store, nil, g.metrics, operator.NewFakeRecorder(1, g.prometheus))
+	selector, err := promoperator.NewResourceSelector(slog.New(slog.DiscardHandler), g.prometheus, store, nil,
+		g.metrics, operator.NewFakeRecorder(1, g.prometheus))
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +100,8 @@ func (g *generator) generate(ctx context.Context, object *unstructured.Unstructu
 	if err != nil {
 		return nil, err
 	}
-	return g.generator.GenerateServerConfiguration(g.prometheus, serviceMonitors, podMonitors, probes, scrapeConfigs, store, nil, nil, nil, nil)
+	return g.generator.GenerateServerConfiguration(g.prometheus, serviceMonitors, podMonitors, probes, scrapeConfigs,
+		store, nil, nil, nil, nil)
 }
 
 // loadScrapeClasses reads what the classes refer to. The generator looks for it in the resource's
@@ -144,7 +146,8 @@ func (g *generator) jobs(origin string, text []byte) ([]*job.Job, error) {
 	var allowed []*job.Job
 	for _, j := range all {
 		if readsFiles(&j.Config.HTTPClientConfig) {
-			err = errors.Join(err, fmt.Errorf("job %s reads a file of the collector's, which denyFSAccessThroughSMs forbids: refer to a Secret instead", j.Name))
+			err = errors.Join(err, fmt.Errorf("job %s reads a file of the collector's, "+
+				"which denyFSAccessThroughSMs forbids: refer to a Secret instead", j.Name))
 		} else {
 			allowed = append(allowed, j)
 		}
@@ -155,5 +158,6 @@ func (g *generator) jobs(origin string, text []byte) ([]*job.Job, error) {
 // readsFiles need not look at bearer_token_file, which Prometheus has moved to authorization.
 func readsFiles(client *commonconfig.HTTPClientConfig) bool {
 	tls := &client.TLSConfig
-	return client.Authorization != nil && client.Authorization.CredentialsFile != "" || tls.CAFile != "" || tls.CertFile != "" || tls.KeyFile != ""
+	readsCredentials := client.Authorization != nil && client.Authorization.CredentialsFile != ""
+	return readsCredentials || tls.CAFile != "" || tls.CertFile != "" || tls.KeyFile != ""
 }

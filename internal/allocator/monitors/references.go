@@ -35,7 +35,9 @@ type result struct {
 	err    error
 }
 
-func get[T any](ctx context.Context, r *reader, ref reference, fetch func(context.Context, string, metav1.GetOptions) (T, error)) (T, error) {
+func get[T any](
+	ctx context.Context, r *reader, ref reference, fetch func(context.Context, string, metav1.GetOptions) (T, error),
+) (T, error) {
 	got, ok := r.read[ref]
 	if !ok {
 		ctx, cancel := context.WithTimeout(ctx, readTimeout)

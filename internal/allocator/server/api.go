@@ -75,7 +75,8 @@ func (s *Server) targetsOfAll(w http.ResponseWriter, job string) {
 			out.text(",")
 		}
 		// A pod's name and an escaped path need nothing of JSON's that Go's quoting lacks.
-		out.text(strconv.Quote(name) + `:{"_link":` + strconv.Quote(targetsPath(job)+"?collector_id="+url.QueryEscape(name)) + `,"targets":`)
+		link := targetsPath(job) + "?collector_id=" + url.QueryEscape(name)
+		out.text(strconv.Quote(name) + `:{"_link":` + strconv.Quote(link) + `,"targets":`)
 		out.list(lists[i])
 		out.text("}")
 	}

@@ -36,7 +36,8 @@ func (s *Server) render(w http.ResponseWriter, status int, name, title string, c
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; frame-ancestors 'none'")
+	w.Header().Set("Content-Security-Policy",
+		"default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; frame-ancestors 'none'")
 	w.WriteHeader(status)
 	_, _ = out.WriteTo(w) // A client that has gone will ask again.
 }
@@ -55,7 +56,12 @@ type overview struct {
 }
 
 func (s *Server) overviewPage(w http.ResponseWriter, _ *http.Request) {
-	o := overview{Summary: s.Table.Summary(), Discovered: s.Discovery.Discovered(), Problems: s.Problems.List(), Why: whyForm{Jobs: s.Jobs().Jobs}}
+	o := overview{
+		Summary:    s.Table.Summary(),
+		Discovered: s.Discovery.Discovered(),
+		Problems:   s.Problems.List(),
+		Why:        whyForm{Jobs: s.Jobs().Jobs},
+	}
 	for _, c := range o.Collectors {
 		o.Heaviest = max(o.Heaviest, c.Targets)
 	}

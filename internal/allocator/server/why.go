@@ -48,7 +48,10 @@ type finding struct {
 func (s *Server) whyPage(w http.ResponseWriter, r *http.Request) {
 	const title = "Why is a target not scraped?"
 	query := r.URL.Query()
-	page := why{Form: whyForm{Target: strings.TrimSpace(query.Get("target")), Job: query.Get("job_id"), Jobs: s.Jobs().Jobs}, Problems: s.Problems.List()}
+	page := why{
+		Form:     whyForm{Target: strings.TrimSpace(query.Get("target")), Job: query.Get("job_id"), Jobs: s.Jobs().Jobs},
+		Problems: s.Problems.List(),
+	}
 	if page.Form.Target != "" {
 		// A search runs discovery again, which is too much to do for many clients at once.
 		if !s.explaining.TryLock() {
@@ -67,7 +70,9 @@ func (s *Server) search(ctx context.Context, page *why) {
 	answer := s.Discovery.Explain(ctx, discovery.Question{Target: page.Form.Target, Job: page.Form.Job, Limit: maxFindings})
 	page.Total, page.Gaps = answer.Total, answer.Gaps
 	for _, found := range answer.Findings {
-		f := finding{Finding: found, Address: found.Labels.Get(model.AddressLabel), RuleText: ruleText(found.Rule), Shown: shownLabels(found)}
+		f := finding{
+			Finding: found, Address: found.Labels.Get(model.AddressLabel), RuleText: ruleText(found.Rule), Shown: shownLabels(found),
+		}
 		if placement, ok := s.Table.Find(found.ID); ok && found.Kept {
 			f.Placement = &placement
 		}

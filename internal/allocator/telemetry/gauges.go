@@ -33,8 +33,12 @@ func (m *Metrics) gauges() []gauge {
 				observe(count, attribute.String("job_name", job))
 			}
 		}},
-		{prefix + "targets_remaining", "Distinct targets after relabelling.", func(s *State, observe observe) { observe(s.Summary.Targets) }},
-		{prefix + "targets_unassigned", "Targets that no collector can take.", func(s *State, observe observe) { observe(s.Summary.Unassigned) }},
+		{prefix + "targets_remaining", "Distinct targets after relabelling.", func(s *State, observe observe) {
+			observe(s.Summary.Targets)
+		}},
+		{prefix + "targets_unassigned", "Targets that no collector can take.", func(s *State, observe observe) {
+			observe(s.Summary.Unassigned)
+		}},
 		{prefix + "targets_per_collector", "Targets that a collector owns.", func(s *State, observe observe) {
 			for _, c := range s.Summary.Collectors {
 				observe(c.Targets, attribute.String("collector_name", c.Name), m.strategy)
@@ -46,7 +50,9 @@ func (m *Metrics) gauges() []gauge {
 		{prefix + "collectors_allocatable", "Collectors that may be given targets.", func(s *State, observe observe) {
 			observe(count(s.Summary.Collectors, func(c allocation.CollectorSummary) bool { return c.Eligible }), m.strategy)
 		}},
-		{ownPrefix + "targets_moving", "Targets that a former collector has yet to hand over.", func(s *State, observe observe) { observe(s.Summary.Moving) }},
+		{ownPrefix + "targets_moving", "Targets that a former collector has yet to hand over.", func(s *State, observe observe) {
+			observe(s.Summary.Moving)
+		}},
 		{ownPrefix + "jobs_waiting", "Jobs that are not served, as their discovery has not answered.", func(s *State, observe observe) {
 			observe(count(s.Summary.Jobs, func(j allocation.JobSummary) bool { return !j.Complete }))
 		}},
@@ -70,7 +76,9 @@ func count[T any](list []T, match func(T) bool) (n int) {
 // Watch adds the gauges.
 func (m *Metrics) Watch(state func() State) error {
 	gauges := m.gauges()
-	instruments, observables, errs := make([]metric.Int64ObservableGauge, len(gauges)), make([]metric.Observable, len(gauges)), make([]error, len(gauges))
+	instruments := make([]metric.Int64ObservableGauge, len(gauges))
+	observables := make([]metric.Observable, len(gauges))
+	errs := make([]error, len(gauges))
 	for i, g := range gauges {
 		instruments[i], errs[i] = m.meter.Int64ObservableGauge(g.name, metric.WithDescription(g.description))
 		observables[i] = instruments[i]

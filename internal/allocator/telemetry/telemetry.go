@@ -63,7 +63,8 @@ func New(ctx context.Context, settings *config.Telemetry, strategy allocation.St
 		return nil, err
 	}
 	identity, err := resource.New(ctx, resource.WithTelemetrySDK(), resource.WithHost(), resource.WithAttributes(
-		attribute.String("service.name", "otelkeeper-allocator"), attribute.String("service.version", version.Version)), resource.WithFromEnv())
+		attribute.String("service.name", "otelkeeper-allocator"),
+		attribute.String("service.version", version.Version)), resource.WithFromEnv())
 	if err != nil && !errors.Is(err, resource.ErrPartialResource) {
 		return nil, err
 	}

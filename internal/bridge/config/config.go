@@ -137,7 +137,8 @@ func (c *Config) checkMode() error {
 	case OperatorMode, "":
 		return nil
 	case "standalone":
-		return errors.New("mode: standalone mode is not supported: this bridge manages OpenTelemetryCollector resources only; remove the setting")
+		return errors.New("mode: standalone mode is not supported: " +
+			"this bridge manages OpenTelemetryCollector resources only; remove the setting")
 	}
 	return fmt.Errorf("mode: %q is not a mode: use %s", c.Mode, OperatorMode)
 }

@@ -115,7 +115,8 @@ func (r *Rollout) prune(ctx context.Context) error {
 		}
 		// The preconditions spare a collector that was relabelled or replaced since the list.
 		checked := &metav1.Preconditions{UID: new(col.GetUID()), ResourceVersion: new(col.GetResourceVersion())}
-		err := r.fleet.objects.Resource(collectors).Namespace(col.GetNamespace()).Delete(ctx, col.GetName(), metav1.DeleteOptions{Preconditions: checked})
+		api := r.fleet.objects.Resource(collectors).Namespace(col.GetNamespace())
+		err := api.Delete(ctx, col.GetName(), metav1.DeleteOptions{Preconditions: checked})
 		if err != nil && !apierrors.IsNotFound(err) {
 			problems = append(problems, fmt.Errorf("delete %q: %w", keyOf(&col), err))
 		}

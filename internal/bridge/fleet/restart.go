@@ -53,7 +53,8 @@ func (f *Fleet) restart(ctx context.Context, object *unstructured.Unstructured, 
 	if !metav1.IsControlledBy(workload, col) {
 		return fmt.Errorf("%s %s does not belong to it", workload.GetKind(), workload.GetName())
 	}
-	patch := fmt.Sprintf(`{"spec":{"template":{"metadata":{"annotations":{"kubectl.kubernetes.io/restartedAt":%q}}}}}`, now.UTC().Format(time.RFC3339))
+	patch := fmt.Sprintf(`{"spec":{"template":{"metadata":{"annotations":{"kubectl.kubernetes.io/restartedAt":%q}}}}}`,
+		now.UTC().Format(time.RFC3339))
 	_, err = api.Patch(ctx, workload.GetName(), types.MergePatchType, []byte(patch), metav1.PatchOptions{FieldManager: fieldManager})
 	return err
 }

@@ -44,5 +44,7 @@ func addRight(rules []rbacv1.PolicyRule, right cluster.Right) []rbacv1.PolicyRul
 		rules[last].Verbs = append(rules[last].Verbs, right.Verb)
 		return rules
 	}
-	return append(rules, rbacv1.PolicyRule{APIGroups: []string{right.Group}, Resources: []string{resource}, Verbs: []string{right.Verb}})
+	return append(rules, rbacv1.PolicyRule{
+		APIGroups: []string{right.Group}, Resources: []string{resource}, Verbs: []string{right.Verb},
+	})
 }

@@ -23,7 +23,9 @@ import (
 
 // Start begins to export over OTLP/HTTP, at once and then each minute, until stop is called.
 // Failed exports go to the OpenTelemetry error handler.
-func Start(ctx context.Context, to *protobufs.TelemetryConnectionSettings, identity map[string]string) (stop func(context.Context) error, err error) {
+func Start(
+	ctx context.Context, to *protobufs.TelemetryConnectionSettings, identity map[string]string,
+) (stop func(context.Context) error, err error) {
 	options, err := exporterOptions(to)
 	if err != nil {
 		return nil, err
@@ -36,10 +38,14 @@ func Start(ctx context.Context, to *protobufs.TelemetryConnectionSettings, ident
 	for key, value := range identity {
 		attributes = append(attributes, attribute.String(key, value))
 	}
-	provider := sdk.NewMeterProvider(sdk.WithResource(resource.NewSchemaless(attributes...)), sdk.WithReader(sdk.NewPeriodicReader(exporter)))
+	provider := sdk.NewMeterProvider(
+		sdk.WithResource(resource.NewSchemaless(attributes...)),
+		sdk.WithReader(sdk.NewPeriodicReader(exporter)),
+	)
 	meter := provider.Meter("otelkeeper-bridge")
 	_, cpuErr := meter.Float64ObservableCounter("process.cpu.time", metric.WithUnit("s"), metric.WithFloat64Callback(observeCPU))
-	_, memoryErr := meter.Int64ObservableGauge("process.memory.physical_usage", metric.WithUnit("By"), metric.WithInt64Callback(observeMemory))
+	_, memoryErr := meter.Int64ObservableGauge("process.memory.physical_usage",
+		metric.WithUnit("By"), metric.WithInt64Callback(observeMemory))
 	if err := errors.Join(cpuErr, memoryErr); err != nil {
 		return nil, errors.Join(err, provider.Shutdown(ctx))
 	}
