@@ -115,13 +115,28 @@ spec: {prometheusCR: {enabled: true, allowNamespaces: [a], denyNamespaces: [b]}}
 	}, "spec.prometheusCR.denyNamespaces: cannot be combined with allowNamespaces")
 }
 
+// It is not parallel, as it stops the operator.
 func TestTheJobsOfAnInvalidCollectorAreNotRolledOut(t *testing.T) {
-	f := newFixture(t)
+	f := fixture{t, env.Namespace(t)}
+	const autoscaled = "autoscaler: {maxReplicas: 2}\n  "
 	f.allocator("", "")
-	f.collector("otel", linked, "shop", "autoscaler: {maxReplicas: 2}")
+	f.collector("otel", linked, "shop", autoscaled+"replicas: 2")
 	f.awaitText(f.allocatorConfig, "job_name: shop")
+
+	// The webhook would refuse this edit, which has a new job and too many replicas.
+	operator.Stop(t)
+	f.collector("otel", linked, "billing", autoscaled+"replicas: 3")
+	operator.Restart(t)
+	// A pass writes the status last, so a wrong config would be there by now.
+	f.awaitText(f.status, "collector otel is not valid")
+	f.awaitText(f.allocatorConfig, "job_name: shop", "!job_name: billing")
+
+	f.collector("otel", linked, "billing", autoscaled+"replicas: 2")
+	f.awaitText(f.allocatorConfig, "job_name: billing", "!job_name: shop")
+	f.awaitText(f.status, "!is not valid")
+
 	// No webhook sees the scale subresource.
 	env.Kubectl(t, "", "scale", "-n", f.namespace, "otelcol/otel", "--replicas=3")
 	f.awaitText(f.status, "collector otel is not valid")
-	f.awaitText(f.allocatorConfig, "job_name: shop")
+	f.awaitText(f.allocatorConfig, "job_name: billing")
 }

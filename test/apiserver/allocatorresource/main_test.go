@@ -12,14 +12,17 @@ import (
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
-var env *testenv.Env
+var (
+	env      *testenv.Env
+	operator *testenv.Operator
+)
 
 func TestMain(m *testing.M) {
 	// The tests say where the API servers are.
 	options := testenv.Options{APIServerFlags: map[string]string{"endpoint-reconciler-type": "none"}}
-	testenv.Main(m, options, func(e *testenv.Env) error {
+	testenv.Main(m, options, func(e *testenv.Env) (err error) {
 		env = e
-		_, err := e.StartOperator()
+		operator, err = e.StartOperator()
 		return err
 	})
 }

@@ -73,13 +73,16 @@ func TestOptingInLaterStartsTheRestart(t *testing.T) {
 	t.Parallel()
 	s := newSpace(t, env)
 	s.agent("1")
-	s.apply(app{name: "web", podAnnotations: asksJava})
-	s.expectPods("web", "1")
+	s.apply(app{name: "web", podAnnotations: asksJava}, healable("witness"))
+	s.expectStatus("2 current")
 	s.agent("2")
-	s.expectStatus("1 stale", "Deployment/web Stale NotOptedIn")
+	// Nothing restarts until a change has stood for a while. Once the witness has restarted, only the
+	// missing opt-in can have held web back.
+	s.expectPods("witness", "2")
+	s.expectStatus("1 current, 1 stale", "Deployment/web Stale NotOptedIn")
 	s.expectUntouched("web")
 	s.kubectl("annotate", "deployment/web", "otelkeeper.dev/restart=auto")
-	s.expectStatus("1 current")
+	s.expectStatus("2 current")
 }
 
 func TestNamespaceAnnotationComesAndGoes(t *testing.T) {
