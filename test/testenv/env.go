@@ -103,7 +103,7 @@ func Start(options Options) (*Env, error) {
 	return e, nil
 }
 
-// Stop ends every process of the Env and removes its files.
+// Stop ends every process of the Env and removes its files. A data race in one of them is an error.
 func (e *Env) Stop() error {
 	e.mu.Lock()
 	stops := e.stops
@@ -119,7 +119,7 @@ func (e *Env) Stop() error {
 	if e.plane != nil {
 		err = e.plane.Stop()
 	}
-	return errors.Join(err, os.RemoveAll(e.folder))
+	return errors.Join(err, e.races(), os.RemoveAll(e.folder))
 }
 
 func (e *Env) onStop(stop func()) {

@@ -16,6 +16,7 @@ const OperatorNamespace = "otelkeeper-system"
 type installation struct {
 	program    string
 	kubeconfig string
+	variables  []string
 	service    *service
 }
 
@@ -40,7 +41,7 @@ func (e *Env) installChart() (*installation, error) {
 	if err != nil {
 		return nil, err
 	}
-	var in installation
+	in := installation{variables: []string{"NAMESPACE=" + OperatorNamespace, e.raceVariable()}}
 	if in.kubeconfig, err = e.WriteKubeconfig(config); err != nil {
 		return nil, err
 	}

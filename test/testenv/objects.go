@@ -157,9 +157,12 @@ func (e *Env) run(ctx context.Context, stdin, program string, args ...string) (R
 	}
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, path, args...)
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "KUBECONFIG=" + e.Kubeconfig, "HOME=" + filepath.Join(e.folder, "home")}
+	cmd.Env = []string{
+		"PATH=" + os.Getenv("PATH"), "KUBECONFIG=" + e.Kubeconfig, "HOME=" + filepath.Join(e.folder, "home"), e.raceVariable(),
+	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	err = cmd.Run()
+	if cmd.ProcessState == nil { // It did not start. An exit code is part of the result, and no error.
 		return Result{}, err
 	}
 	return Result{Stdout: stdout.String(), Stderr: stderr.String(), Code: cmd.ProcessState.ExitCode()}, nil

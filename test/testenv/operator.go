@@ -112,7 +112,7 @@ func (o *Operator) launch(args []string) error {
 		return err
 	}
 	r := &run{probes: addresses[0], metrics: addresses[1], webhook: addresses[2]}
-	variables := []string{"NAMESPACE=" + OperatorNamespace, "POD_NAME=" + o.Name}
+	variables := append([]string{"POD_NAME=" + o.Name}, o.in.variables...)
 	flags := []string{
 		"run", "--kubeconfig=" + o.in.kubeconfig, "--enable-leader-election", "--shutdown-delay=0s",
 		"--health-probe-addr=" + r.probes, "--metrics-addr=" + r.metrics, "--metrics-secure=false",
