@@ -1,10 +1,18 @@
+# Every target compiles with these flags, so that all share one build cache. Nothing here needs debug
+# information. The tag leaves out Prometheus's cloud discovery, which is over half of what there is to
+# compile; hack/dist builds a release without it. `make lint` runs go vet, so go test need not.
 export CGO_ENABLED := 0
-export GOFLAGS := $(sort $(GOFLAGS) -trimpath)
+export GOFLAGS := $(sort $(GOFLAGS) -trimpath -gcflags=all=-dwarf=false -tags=remove_all_sd -vet=off)
 
 # Which end-to-end tests and benchmarks run: a pattern, as for go test.
 RUN ?= .
-KUBERNETES_VERSIONS ?= 1.25.3 1.30.3 1.34.3
+# `make test` covers the version that hack/tools names.
+KUBERNETES_VERSIONS ?= 1.25.3 1.30.3
 CHAOS_ROUNDS ?= 3
+
+SLOW_SUITES := test-providers test-race test-matrix upgrade-test test-registry chaos
+# The end-to-end tests that belong to these.
+SLOW_E2E := ^(TestChaos|TestUpgradeFromRelease|TestDemoRunsOnANamedClusterWithARegistry)$$
 
 # The tests whose counts docs/performance.md gives. They run with the whole set of benchmarks.
 COUNTING := $(if $(filter .,$(value RUN)),NodeChurn|ClientSideApply|UpgradeAndOutage|WhileNoOperator|ChangesFailNoExport|AnOldConfig|KeepTheirOwnVariables,^$$)
@@ -14,10 +22,10 @@ NODE := $(filter Linux-0,$(shell uname)-$(shell id -u))
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo demo-down dist push generate manifest lint test e2e-build e2e test-matrix chaos bench
+.PHONY: help demo demo-down dist push generate manifest lint test compile tools e2e-build e2e test-all $(SLOW_SUITES) bench
 
 help: ## List the targets.
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-15s %s\n", $$1, $$2 }' Makefile
 
 demo: ## Show an app's spans reaching a collector, on a local cluster or on CONTEXT=... with REGISTRY=...
 	@hack/demo
@@ -40,7 +48,7 @@ generate: ## Write the deep-copy methods, the CRDs, their reference and the plai
 manifest: ## Write only the plain manifest, after a change to the chart.
 	hack/manifest
 
-lint: ## Run golangci-lint and go vet on every module, and check the scripts and the chart.
+lint: ## Run golangci-lint, which includes go vet, on every module, and check the scripts and the chart.
 	hack/lint
 
 test: ## Run the unit tests, the API-server tests and, as root, the end-to-end tests.
@@ -52,24 +60,51 @@ else
 	@test "$(CI)" != true
 endif
 
-e2e-build: dist
+# .ci/run makes these two side by side.
+compile:
+	go build ./...
+
+tools:
+	hack/tools node helm lint
+	test/standins/build
+
+e2e-build:
+	hack/dist test
 	hack/tools node helm
 	test/standins/build
-	go -C hack build -o ../dist/tools/ github.com/google/go-containerregistry/cmd/registry
-	go test -c -vet=off -ldflags='-s -w' -o dist/e2e.test ./test/e2e
+	go test -c -ldflags='-s -w' -o dist/e2e.test ./test/e2e
 
 e2e: e2e-build ## Run the end-to-end tests that match RUN=... on a local cluster.
-	hack/e2e -test.run '$(value RUN)'
+	hack/e2e -test.run '$(value RUN)' -test.skip '$(SLOW_E2E)'
+
+test-all: ## Run the slow suites, which `make test` leaves out: the next six targets.
+	@failed=; for suite in $(SLOW_SUITES); do $(MAKE) $$suite || failed="$$failed $$suite"; done; \
+	test -z "$$failed" || { echo "Failed:$$failed"; exit 1; }
+
+test-providers: dist ## Check that a release's allocator has every provider of service discovery.
+	go test -tags= ./cmd/otelkeeper-allocator
+	go version -m dist/bin/linux/$$(go env GOHOSTARCH)/otelkeeper-allocator | grep -q github.com/Azure/azure-sdk-for-go
+
+test-race: ## Run the unit tests and the API-server tests, and their operator, under the race detector.
+	hack/test race
 
 test-matrix: ## Run the API-server tests on each of KUBERNETES_VERSIONS.
-	hack/test $(KUBERNETES_VERSIONS)
+	hack/test matrix $(KUBERNETES_VERSIONS)
+
+upgrade-test: e2e-build ## Upgrade from the last release on a local cluster, and check that no pod is replaced.
+	hack/upgrade-test
+
+# The test has no network, so dist fetches the modules that only a release needs.
+test-registry: dist e2e-build ## Push a release to a local registry, and run the demo from it.
+	go -C hack build -o ../dist/tools/ github.com/google/go-containerregistry/cmd/registry
+	hack/e2e -test.run '^TestDemoRunsOnANamedClusterWithARegistry$$'
 
 chaos: e2e-build ## Inject faults under load, for CHAOS_ROUNDS rounds; CHAOS_SEED=... repeats a run.
 	CHAOS_ROUNDS=$(CHAOS_ROUNDS) hack/e2e -test.run '^TestChaos$$'
 
 bench: ## Measure all of docs/performance.md, or run the benchmarks that match RUN=...
 	hack/tools apiserver kubectl helm
-	go test -vet=off -p 1 -v -count 1 -run '$(COUNTING)' -bench '$(value RUN)' -benchtime 1x -timeout 2h ./test/bench ./test/apiserver/collector
+	go test -p 1 -v -count 1 -run '$(COUNTING)' -bench '$(value RUN)' -benchtime 1x -timeout 2h ./test/bench ./test/apiserver/collector
 ifdef NODE
 	$(MAKE) e2e-build
 	hack/e2e -test.run '$(COUNTING)' -test.bench '$(value RUN)' -test.benchtime 1x

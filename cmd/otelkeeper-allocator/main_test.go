@@ -1,3 +1,6 @@
+// The tag leaves most providers out. `make test-providers` runs this test without it.
+//go:build !remove_all_sd
+
 package main
 
 import (

@@ -41,7 +41,8 @@ const (
 // changes come alone, to price one.
 func BenchmarkAllocator(b *testing.B) {
 	program := filepath.Join(b.TempDir(), "otelkeeper-allocator")
-	build := exec.CommandContext(b.Context(), "go", "build", "-ldflags=-s -w", "-o", program, testenv.Path("cmd/otelkeeper-allocator"))
+	// Users run it with every provider of service discovery, and these take memory.
+	build := exec.CommandContext(b.Context(), "go", "build", "-tags=", "-ldflags=-s -w", "-o", program, testenv.Path("cmd/otelkeeper-allocator"))
 	if output, err := build.CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, output)
 	}
