@@ -19,6 +19,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/core/images"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/version"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
@@ -176,7 +177,7 @@ func bridgeInstallExample(t *testing.T, ns string) *unstructured.Unstructured {
 			testenv.Must(t, client.IgnoreNotFound(env.Client.Delete(t.Context(), object)))
 		}
 	})
-	return objects[slices.IndexFunc(objects, func(o *unstructured.Unstructured) bool { return o.GetKind() == "OpAMPBridge" })]
+	return objects[slices.IndexFunc(objects, func(o *unstructured.Unstructured) bool { return o.GetKind() == kube.KindBridge })]
 }
 
 func bridgeSendSpan(t *testing.T, ns, service string) {

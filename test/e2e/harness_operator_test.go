@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/deploy"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
@@ -126,9 +127,12 @@ func checkOperator(ctx context.Context) error {
 		return err
 	}
 	want, got := *deployment.Spec.Replicas, deployment.Status
-	if got.ObservedGeneration != deployment.Generation || got.UpdatedReplicas != want || got.ReadyReplicas != want || len(pods.Items) != int(want) ||
-		slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool { return !podServes(pod) }) {
-		return fmt.Errorf("of %d operator replicas %d are updated and %d ready, with %d pods", want, got.UpdatedReplicas, got.ReadyReplicas, len(pods.Items))
+	rolledOut := got.ObservedGeneration == deployment.Generation && got.UpdatedReplicas == want && got.ReadyReplicas == want
+	// The Deployment does not count old pods that are still stopping.
+	allServe := len(pods.Items) == int(want) && !slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool { return !podServes(pod) })
+	if !rolledOut || !allServe {
+		return fmt.Errorf("of %d operator replicas %d are updated and %d ready, with %d pods",
+			want, got.UpdatedReplicas, got.ReadyReplicas, len(pods.Items))
 	}
 	if want == 0 {
 		return nil
@@ -140,7 +144,7 @@ func checkOperator(ctx context.Context) error {
 func checkWebhook(ctx context.Context) error {
 	err := env.Client.Create(ctx, &unstructured.Unstructured{Object: map[string]any{
 		"apiVersion": "opentelemetry.io/v1beta1",
-		"kind":       "OpenTelemetryCollector",
+		"kind":       kube.KindCollector,
 		"metadata":   map[string]any{"name": "probe", "namespace": deploy.Namespace},
 		"spec":       map[string]any{"config": "not: [yaml"},
 	}}, client.DryRunAll)

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
@@ -49,9 +50,7 @@ func listPods(t testing.TB, namespace, selector string) []corev1.Pod {
 
 // podServes reports whether a pod is ready and not being deleted.
 func podServes(pod corev1.Pod) bool {
-	return pod.DeletionTimestamp == nil && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
-	})
+	return pod.DeletionTimestamp == nil && kube.Ready(&pod)
 }
 
 // waitPod waits for a pod that matches a label selector and serves.

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
@@ -125,7 +126,7 @@ spec:
 	env.Kubectl(t, "", "patch", "pod", "shop", "--namespace", ns, "--type=merge", "--patch", `{"spec": {"schedulingGates": null}}`)
 	testenv.Eventually(t, func() error {
 		err := env.Get(t, ns, pod.Name, pod)
-		if err == nil && pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed {
+		if err == nil && !kube.Finished(pod) {
 			return fmt.Errorf("the pod is %s", pod.Status.Phase)
 		}
 		return err

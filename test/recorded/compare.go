@@ -10,6 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // node is a JSON object.
@@ -73,7 +75,7 @@ func normalize(object node) node {
 		}
 	case "ClusterRole":
 		object["rules"] = grants(each(object, "rules"))
-	case "TargetAllocator":
+	case kube.KindAllocator:
 		dropEmpty(spec, "resources", "podDnsConfig")
 		dropEmpty(at(spec, "observability"), "metrics")
 		dropEmpty(spec, "observability")

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/images"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
@@ -88,7 +89,7 @@ func noneUnavailable(c *comparison) {
 
 func policyOnRequest(c *comparison) {
 	for _, input := range c.Input {
-		if input.GetKind() != "OpenTelemetryCollector" || at(input.Object, "spec", "networkPolicy")["enabled"] != nil {
+		if input.GetKind() != kube.KindCollector || at(input.Object, "spec", "networkPolicy")["enabled"] != nil {
 			continue
 		}
 		maps.DeleteFunc(c.want, func(_ string, object node) bool { return object["kind"] == "NetworkPolicy" })

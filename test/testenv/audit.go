@@ -41,7 +41,8 @@ type Request struct {
 }
 
 func (r Request) String() string {
-	return fmt.Sprintf("%s %s %s %s/%s by %s: %d", r.Time.Format("15:04:05.000"), r.Verb, r.Resource, r.Namespace, r.Name, r.User, r.Code)
+	return fmt.Sprintf("%s %s %s %s/%s by %s: %d",
+		r.Time.Format("15:04:05.000"), r.Verb, r.Resource, r.Namespace, r.Name, r.User, r.Code)
 }
 
 // Filter chooses requests. An empty field matches all.
@@ -54,8 +55,12 @@ type Filter struct {
 
 func (f Filter) matches(r Request) bool {
 	is := func(want, got string) bool { return want == "" || want == got }
-	return !r.Time.Before(f.Since.Truncate(time.Microsecond)) && is(f.User, r.User) && is(f.Verb, r.Verb) && is(f.Resource, r.Resource) &&
-		is(f.Namespace, r.Namespace) && is(f.Name, r.Name) && (f.Code == 0 || f.Code == r.Code)
+	// The audit log has microseconds, so a request at the instant of Since would seem to come before it.
+	inTime := !r.Time.Before(f.Since.Truncate(time.Microsecond))
+	sameAction := is(f.User, r.User) && is(f.Verb, r.Verb)
+	sameObject := is(f.Resource, r.Resource) && is(f.Namespace, r.Namespace) && is(f.Name, r.Name)
+	sameAnswer := f.Code == 0 || f.Code == r.Code
+	return inTime && sameAction && sameObject && sameAnswer
 }
 
 // Requests returns the reads and writes that match filter, up to now.
@@ -76,7 +81,9 @@ func (e *Env) Requests(t testing.TB, filter Filter) []Request {
 	})
 	var chosen []Request
 	for _, r := range all {
-		if filter.matches(r) && (r.User != AdminUser || !isRead(r)) {
+		// The audit policy logs an administrator's reads of namespaces only for the markers' sake.
+		adminRead := r.User == AdminUser && isRead(r)
+		if filter.matches(r) && !adminRead {
 			chosen = append(chosen, r)
 		}
 	}
@@ -88,7 +95,8 @@ func (e *Env) Requests(t testing.TB, filter Filter) []Request {
 func (e *Env) Writes(t testing.TB, filter Filter) []Request {
 	t.Helper()
 	return slices.DeleteFunc(e.Requests(t, filter), func(r Request) bool {
-		return isRead(r) || r.Resource == "leases" || strings.HasSuffix(r.Resource, "reviews") || strings.Contains(r.URI, "dryRun=")
+		storesNothing := strings.HasSuffix(r.Resource, "reviews") || strings.Contains(r.URI, "dryRun=")
+		return isRead(r) || storesNothing || r.Resource == "leases"
 	})
 }
 
@@ -114,10 +122,11 @@ func (a *auditLog) read() ([]Request, error) {
 	if _, err := file.Seek(a.offset, io.SeekStart); err != nil {
 		return nil, err
 	}
-	for lines := bufio.NewReader(file); ; {
+	lines := bufio.NewReader(file)
+	for {
 		line, err := lines.ReadBytes('\n')
 		if errors.Is(err, io.EOF) {
-			return a.requests, nil
+			return a.requests, nil // A half-written line is not counted in offset, so the next call reads it whole.
 		} else if err != nil {
 			return nil, err
 		}

@@ -54,6 +54,7 @@ type Env struct {
 	plane   *envtest.Environment
 	audit   auditLog
 	manager *process
+	// install applies the chart at its first call, and gives later calls the same result.
 	install func() (*installation, error)
 
 	mu    sync.Mutex
@@ -63,17 +64,22 @@ type Env struct {
 // Main runs a package's tests against one Env, and is meant to be all of TestMain. setup keeps the
 // Env, and may start an operator in it.
 func Main(m *testing.M, options Options, setup func(*Env) error) {
-	env, err := Start(options)
-	if err == nil {
-		if err = setup(env); err == nil {
-			m.Run()
-		}
-		err = errors.Join(err, env.Stop())
-	}
-	if err != nil {
+	if err := runPackage(m, options, setup); err != nil {
 		fmt.Fprintln(os.Stderr, "testenv:", err)
 		os.Exit(1)
 	}
+}
+
+func runPackage(m *testing.M, options Options, setup func(*Env) error) error {
+	env, err := Start(options)
+	if err != nil {
+		return err
+	}
+	if err := setup(env); err != nil {
+		return errors.Join(err, env.Stop())
+	}
+	m.Run() // Once TestMain returns, the program exits with this result.
+	return env.Stop()
 }
 
 // New starts an Env of the test's own.
@@ -144,7 +150,7 @@ func (e *Env) startControlPlane() error {
 		return err
 	}
 	etcd := &envtest.Etcd{DataDir: filepath.Join(e.folder, "etcd")}
-	if etcd.Path, err = e.tethered("etcd"); err != nil {
+	if etcd.Path, err = e.wrappedProgram("etcd"); err != nil {
 		return err
 	}
 	kubectl, err := Program("kubectl")
@@ -168,7 +174,7 @@ func (e *Env) startControlPlane() error {
 }
 
 func (e *Env) apiServer() (*envtest.APIServer, error) {
-	path, err := e.tethered("kube-apiserver")
+	path, err := e.wrappedProgram("kube-apiserver")
 	if err != nil {
 		return nil, err
 	}
@@ -221,7 +227,7 @@ func (e *Env) startControllerManager() error {
 	if len(e.options.Controllers) == 0 {
 		return nil
 	}
-	path, err := e.tethered("kube-controller-manager")
+	path, err := e.wrappedProgram("kube-controller-manager")
 	if err != nil {
 		return err
 	}
@@ -241,7 +247,9 @@ func (e *Env) startControllerManager() error {
 // Scheme returns the kinds of Kubernetes, CRDs, and ours.
 func Scheme() *runtime.Scheme {
 	scheme := runtime.NewScheme()
-	kinds := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, v1alpha1.AddToScheme, v1beta1.AddToScheme)
+	kinds := runtime.NewSchemeBuilder(
+		clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, v1alpha1.AddToScheme, v1beta1.AddToScheme,
+	)
 	if err := kinds.AddToScheme(scheme); err != nil {
 		panic(err)
 	}

@@ -48,7 +48,7 @@ func (e *Env) installChart() (*installation, error) {
 	if in.program, err = Binary(); err != nil {
 		return nil, err
 	}
-	if in.program, err = e.tether(in.program); err != nil {
+	if in.program, err = e.wrapToDieWithTest(in.program); err != nil {
 		return nil, err
 	}
 	if in.service, err = startService(); err != nil {
@@ -60,7 +60,8 @@ func (e *Env) installChart() (*installation, error) {
 
 // renderChart leaves out the CRDs, which are there already, and what would run pods.
 func (e *Env) renderChart(ctx context.Context) ([]*unstructured.Unstructured, error) {
-	args := []string{"template", "otelkeeper", Path("deploy/chart"), "--namespace", OperatorNamespace, "--kube-version", fmt.Sprintf("1.%d.0", e.Minor)}
+	args := []string{"template", "otelkeeper", Path("deploy/chart"), "--namespace", OperatorNamespace}
+	args = append(args, "--kube-version", fmt.Sprintf("1.%d.0", e.Minor))
 	for _, value := range e.options.ChartValues {
 		args = append(args, "--set", value)
 	}

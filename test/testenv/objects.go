@@ -30,7 +30,7 @@ var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 // Namespace creates a namespace of the test's own, and returns its name.
 func (e *Env) Namespace(t testing.TB) string {
 	t.Helper()
-	if e.plane != nil {
+	if e.plane != nil { // The tests of an attached Env do not run under go test, so no cache holds them.
 		Must(t, noteInputs())
 	}
 	prefix := notInName.ReplaceAllString(strings.ToLower(strings.TrimPrefix(t.Name(), "Test")), "-")
@@ -104,7 +104,8 @@ func apply(ctx context.Context, c client.Client, namespace string, objects []*un
 		if namespaced && object.GetNamespace() == "" {
 			object.SetNamespace(namespace)
 		}
-		err = c.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), client.FieldOwner(FieldManager), client.ForceOwnership)
+		configuration := client.ApplyConfigurationFromUnstructured(object)
+		err = c.Apply(ctx, configuration, client.FieldOwner(FieldManager), client.ForceOwnership)
 		if err != nil {
 			return fmt.Errorf("apply %s %s: %w", object.GetKind(), object.GetName(), err)
 		}

@@ -8,9 +8,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"os"
-	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -136,7 +133,7 @@ func (o *Operator) launch(args []string) error {
 func (o *Operator) awaitReady(args []string) error {
 	err := Poll(Deadline, func() error {
 		if !o.Running() {
-			return nil
+			return nil // Waiting is of no use. The cases below say why it exited.
 		}
 		return o.Ready()
 	})
@@ -163,7 +160,7 @@ func freeAddresses(count int) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		defer listener.Close()
+		defer listener.Close() // All stay open until the end, so that no port is given twice.
 		addresses = append(addresses, listener.Addr().String())
 	}
 	return addresses, nil
@@ -198,65 +195,12 @@ func (o *Operator) Errors() []string {
 	var found []string
 	for line := range strings.Lines(o.Logs()) {
 		var entry struct{ Level string }
-		if json.Unmarshal([]byte(line), &entry) != nil || entry.Level == "" || strings.EqualFold(entry.Level, "error") {
+		err := json.Unmarshal([]byte(line), &entry)
+		if err != nil || entry.Level == "" || strings.EqualFold(entry.Level, "error") {
 			found = append(found, strings.TrimSpace(line))
 		}
 	}
 	return found
-}
-
-// Metrics returns the text of /metrics.
-func (o *Operator) Metrics(t testing.TB) string {
-	t.Helper()
-	text, err := fetch("http://" + o.MetricsAddress() + "/metrics")
-	Must(t, err)
-	return text
-}
-
-// Metric returns the sum of the series of a metric that have all of labels, each written as in
-// /metrics: `state="stale"`. It is 0 if there are none.
-func (o *Operator) Metric(t testing.TB, name string, labels ...string) float64 {
-	t.Helper()
-	return sumSeries(t, o.Metrics(t), name, labels)
-}
-
-// APIServerMetric is [Operator.Metric] for the API server's own metrics.
-func (e *Env) APIServerMetric(t testing.TB, name string, labels ...string) float64 {
-	t.Helper()
-	text, err := e.Clientset.Discovery().RESTClient().Get().AbsPath("/metrics").DoRaw(t.Context())
-	Must(t, err)
-	return sumSeries(t, string(text), name, labels)
-}
-
-func sumSeries(t testing.TB, metrics, name string, labels []string) float64 {
-	t.Helper()
-	var sum float64
-	for line := range strings.Lines(metrics) {
-		if !strings.HasPrefix(line, name+"{") && !strings.HasPrefix(line, name+" ") {
-			continue
-		}
-		if slices.ContainsFunc(labels, func(label string) bool {
-			return !strings.Contains(line, "{"+label) && !strings.Contains(line, ","+label)
-		}) {
-			continue
-		}
-		value, err := strconv.ParseFloat(strings.TrimSpace(line[strings.LastIndex(line, " "):]), 64)
-		Must(t, err)
-		sum += value
-	}
-	return sum
-}
-
-// PeakMemory returns the largest resident size that the process has had (VmHWM), in bytes.
-func (o *Operator) PeakMemory(t testing.TB) int64 {
-	t.Helper()
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", o.PID()))
-	Must(t, err)
-	_, after, _ := strings.Cut(string(status), "VmHWM:")
-	var kibibytes int64
-	_, err = fmt.Sscan(after, &kibibytes)
-	Must(t, err)
-	return kibibytes << 10
 }
 
 func fetch(url string) (string, error) {

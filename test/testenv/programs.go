@@ -22,7 +22,10 @@ func Program(name string) (string, error) {
 		return "", err
 	}
 	for _, tools := range []string{os.Getenv("OTELKEEPER_TOOLS"), filepath.Join(cache, "tools")} {
-		if path, err := exec.LookPath(filepath.Join(tools, "bin", name)); tools != "" && err == nil {
+		if tools == "" {
+			continue
+		}
+		if path, err := exec.LookPath(filepath.Join(tools, "bin", name)); err == nil {
 			return path, nil
 		}
 	}
@@ -66,6 +69,7 @@ var binary = sync.OnceValues(func() (string, error) {
 	if err := os.MkdirAll(folder, 0o750); err != nil {
 		return "", err
 	}
+	// Test packages run side by side, and must not write the program at the same time.
 	lock, err := os.Open(folder)
 	if err != nil {
 		return "", err
@@ -83,9 +87,10 @@ var binary = sync.OnceValues(func() (string, error) {
 	return path, nil
 })
 
-// noteInputs looks at the operator's sources and at the API server's program. go test notes what a
-// test looks at, though not what TestMain does, and then does not answer from its cache once that
-// has changed.
+// noteInputs keeps go test from answering out of its cache after the operator has changed. The operator
+// is a child process, so its sources are no imports of the test. But go test also records the files
+// that a test looks at, so this looks at those sources and at the API server's program. It must be
+// called from a test: nothing that TestMain does is recorded.
 var noteInputs = sync.OnceValue(func() error {
 	for _, folder := range []string{"api", "cmd", "deploy", "internal"} {
 		err := filepath.WalkDir(Path(folder), func(_ string, _ fs.DirEntry, err error) error { return err })
@@ -97,17 +102,18 @@ var noteInputs = sync.OnceValue(func() error {
 	return err
 })
 
-func (e *Env) tethered(name string) (string, error) {
+// wrappedProgram is Program for a server, which must not outlive the test.
+func (e *Env) wrappedProgram(name string) (string, error) {
 	path, err := Program(name)
 	if err != nil {
 		return "", err
 	}
-	return e.tether(path)
+	return e.wrapToDieWithTest(path)
 }
 
-// tether returns a script that becomes the program, and dies with this process. A test that panics
-// or times out runs no cleanup, and would leave its servers behind.
-func (e *Env) tether(program string) (string, error) {
+// wrapToDieWithTest returns a script that runs the program so that the kernel kills it when this process
+// ends. A test that panics or times out runs no cleanup, and would leave its servers behind.
+func (e *Env) wrapToDieWithTest(program string) (string, error) {
 	if _, err := exec.LookPath("setpriv"); err != nil {
 		return program, nil // Only Linux has setpriv; elsewhere the program runs as it is.
 	}

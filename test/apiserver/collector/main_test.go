@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
@@ -94,7 +95,7 @@ func (f fixture) manifest(spec string) string {
 		}
 	}
 	text, err := yaml.Marshal(map[string]any{
-		"apiVersion": "opentelemetry.io/v1beta1", "kind": "OpenTelemetryCollector",
+		"apiVersion": "opentelemetry.io/v1beta1", "kind": kube.KindCollector,
 		"metadata": map[string]string{"name": f.name, "namespace": f.namespace}, "spec": members,
 	})
 	testenv.Must(f, err)

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/test/recorded"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
@@ -31,7 +32,7 @@ var generatedKinds = map[string][]string{
 	"policy/v1":                    {"PodDisruptionBudget"},
 	"networking.k8s.io/v1":         {"Ingress", "NetworkPolicy"},
 	"rbac.authorization.k8s.io/v1": {"ClusterRole", "ClusterRoleBinding"},
-	"opentelemetry.io/v1alpha1":    {"TargetAllocator"},
+	"opentelemetry.io/v1alpha1":    {kube.KindAllocator},
 	"monitoring.coreos.com/v1":     {"ServiceMonitor", "PodMonitor"},
 	"gateway.networking.k8s.io/v1": {"HTTPRoute"},
 	"cert-manager.io/v1":           {"Issuer", "Certificate"},

@@ -17,6 +17,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/cli/takeover"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/test/snapshot"
 	"github.com/otelkeeper/otelkeeper/test/testenv"
@@ -185,7 +186,7 @@ func wantUndisturbed(t *testing.T, env *testenv.Env, before []*unstructured.Unst
 		now := reread(t, env, was)
 		wantEqual(t, name, was.GetUID(), now.GetUID())
 		switch was.GetKind() {
-		case "OpenTelemetryCollector", "Instrumentation":
+		case kube.KindCollector, kube.KindInstrumentation:
 			wantEqual(t, name+"'s generation", was.GetGeneration(), now.GetGeneration())
 		case "Deployment", "DaemonSet", "StatefulSet":
 			for _, field := range []string{"template", "replicas"} {
