@@ -234,6 +234,9 @@ func TestMisplacedAnnotationIsReported(t *testing.T) {
 	s.apply(app{name: "wrong", annotations: asksJava}, app{name: "both", annotations: asksJava, podAnnotations: asksJava})
 	env.Apply(t, s.ns, `{apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly, annotations: {`+asksJava+`}},
 		spec: {schedule: "@daily", jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, image: "app:1"}]}}}}}}`)
+	// No watch shows these workloads. The operator lists them again after 200 times as long as the last
+	// list took, which on a loaded machine is past the usual deadline.
+	testenv.Must(t, testenv.Poll(10*time.Minute, func() error { return testenv.Contains(describe(s.status()), "misplaced") }))
 	s.expectStatus("1 current, annotation misplaced", "CronJob/nightly Misplaced", "Deployment/wrong Misplaced")
 	s.expectEvent("wrong", "InjectAnnotationMisplaced", "move it to spec.template.metadata.annotations")
 	s.expectEvent("nightly", "InjectAnnotationMisplaced", "move it to spec.jobTemplate.spec.template.metadata.annotations")
