@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -20,6 +19,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/cli/explain"
 	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
 	"github.com/otelkeeper/otelkeeper/internal/cli/preview"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // explanation is the JSON output of explain.
@@ -77,15 +77,16 @@ type subject struct{ kind, name string }
 
 // shortKinds holds kubectl's short names, which discovery would take many requests to find.
 var shortKinds = map[string]string{
-	"po": "pod", "deploy": "deployment", "sts": "statefulset", "ds": "daemonset", "rs": "replicaset", "cj": "cronjob", "job": "job",
-	"rc": "replicationcontroller", "otelcol": "opentelemetrycollector", "otelcols": "opentelemetrycollector", "collector": "opentelemetrycollector",
+	"po": "pod", "deploy": "deployment", "sts": "statefulset", "ds": "daemonset", "rs": "replicaset",
+	"cj": "cronjob", "job": "job", "rc": "replicationcontroller",
+	"otelcol": "opentelemetrycollector", "otelcols": "opentelemetrycollector", "collector": "opentelemetrycollector",
 }
 
 // kindGroups holds the groups of the usual kinds. A cluster without aggregated discovery, before
 // Kubernetes 1.27, is not searched for a kind that has none.
 var kindGroups = map[string]string{
 	"deployment": "apps", "statefulset": "apps", "daemonset": "apps", "replicaset": "apps", "cronjob": "batch", "job": "batch",
-	"opentelemetrycollector": preview.CollectorKind.Group,
+	"opentelemetrycollector": kube.Collector.Group,
 }
 
 func (s subject) resource() schema.GroupResource {
@@ -97,22 +98,28 @@ func (s subject) resource() schema.GroupResource {
 
 func (s subject) matches(object *unstructured.Unstructured) bool {
 	kind, resource := strings.ToLower(object.GetKind()), s.resource().Resource
-	return s.name == "" || s.name == object.GetName() && (resource == kind || resource == kind+"s")
+	sameKind := resource == kind || resource == kind+"s"
+	return s.name == "" || (sameKind && s.name == object.GetName())
+}
+
+func isCollector(object *unstructured.Unstructured) bool {
+	return object.GroupVersionKind().GroupKind() == kube.Collector.GroupKind()
 }
 
 func (s subject) kindIn(c client.Client) (schema.GroupVersionKind, error) {
 	kinds, err := c.RESTMapper().KindsFor(s.resource().WithVersion(""))
 	if meta.IsNoMatchError(err) {
-		return schema.GroupVersionKind{}, usageErrorf("the cluster has no kind %q: use one such as deploy, sts, ds, cj, pod or otelcol, or add its group, as in rollouts.argoproj.io", s.kind)
+		return schema.GroupVersionKind{}, usageErrorf(
+			"the cluster has no kind %q: use one such as deploy, sts, ds, cj, pod or otelcol, or add its group, as in rollouts.argoproj.io", s.kind)
 	} else if err != nil {
 		return schema.GroupVersionKind{}, err
 	}
 	// Other groups have pods and deployments too, and Kubernetes's own have no dot in their names.
 	i := slices.IndexFunc(kinds, func(k schema.GroupVersionKind) bool { return !strings.Contains(k.Group, ".") })
-	if kind := kinds[max(i, 0)]; kind.GroupKind() != preview.CollectorKind.GroupKind() {
+	if kind := kinds[max(i, 0)]; kind.GroupKind() != kube.Collector.GroupKind() {
 		return kind, nil
 	}
-	return preview.CollectorKind, nil
+	return kube.Collector.GroupVersionKind, nil
 }
 
 func (e *explanation) fromCluster(cmd *cobra.Command, flags *previewFlags, s subject) error {
@@ -129,14 +136,14 @@ func (e *explanation) fromCluster(cmd *cobra.Command, flags *previewFlags, s sub
 	if err := c.Get(cmd.Context(), client.ObjectKey{Namespace: flags.app.namespace(), Name: s.name}, object); err != nil {
 		return fmt.Errorf("in namespace %s: %w", flags.app.namespace(), err)
 	}
-	if _, isWorkload := preview.AsWorkload(object); !isWorkload && !preview.Is(object, preview.CollectorKind) {
+	if _, isWorkload := preview.AsWorkload(object); !isWorkload && !isCollector(object) {
 		return usageErrorf("%s is neither a collector nor a workload: 'otelkeeper status' shows the other kinds", kind.Kind)
 	}
 	o, err := flags.live(cmd.Context(), c)
 	if err != nil {
 		return err
 	}
-	return e.add(cmd.Context(), o, object, true)
+	return e.add(cmd.Context(), o, object, explain.OfWorkloadInCluster)
 }
 
 func (e *explanation) fromFiles(cmd *cobra.Command, flags *previewFlags, s subject) error {
@@ -149,7 +156,8 @@ func (e *explanation) fromFiles(cmd *cobra.Command, flags *previewFlags, s subje
 		if !s.matches(item.Object) {
 			continue
 		}
-		if err := e.add(cmd.Context(), o, item.Object, false); errors.As(err, &preview.InvalidPodError{}) {
+		err := e.add(cmd.Context(), o, item.Object, explain.OfWorkloadInFiles)
+		if errors.As(err, &preview.InvalidPodError{}) {
 			w, _ := preview.AsWorkload(item.Object)
 			e.Problems = append(e.Problems, item.Problems(w.Invalid(err))...)
 		} else if err != nil {
@@ -165,16 +173,19 @@ func (e *explanation) fromFiles(cmd *cobra.Command, flags *previewFlags, s subje
 	return errors.New("the files have no collector and no workload")
 }
 
-func (e *explanation) add(ctx context.Context, o *preview.Operator, object *unstructured.Unstructured, live bool) error {
+// workloadExplainer is explain.OfWorkloadInCluster or explain.OfWorkloadInFiles.
+type workloadExplainer func(context.Context, *preview.Operator, preview.Workload) (*explain.Workload, error)
+
+func (e *explanation) add(ctx context.Context, o *preview.Operator, object *unstructured.Unstructured, of workloadExplainer) error {
 	defer func() { e.Notes = o.Notes }()
 	if workload, ok := preview.AsWorkload(object); ok {
-		w, err := explain.OfWorkload(ctx, o, workload, live)
+		w, err := of(ctx, o, workload)
 		if err == nil {
 			e.Workloads = append(e.Workloads, w)
 		}
 		return err
 	}
-	if !preview.Is(object, preview.CollectorKind) {
+	if !isCollector(object) {
 		return nil
 	}
 	var col v1beta1.OpenTelemetryCollector
@@ -212,9 +223,11 @@ func completeSubject(a *app) cobra.CompletionFunc {
 			return nil, cobra.ShellCompDirectiveError
 		}
 		found, err := subject{kind: kind}.kindIn(c)
-		list := &metav1.PartialObjectMetadataList{}
-		list.SetGroupVersionKind(found.GroupVersion().WithKind(found.Kind + "List"))
-		if err != nil || c.List(cmd.Context(), list, client.InNamespace(a.namespace())) != nil {
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveError
+		}
+		list := kube.MetadataList(found)
+		if err := c.List(cmd.Context(), list, client.InNamespace(a.namespace())); err != nil {
 			return nil, cobra.ShellCompDirectiveError
 		}
 		for _, item := range list.Items {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/internal/cli/explain"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 )
@@ -76,7 +77,11 @@ func printExplanation(w io.Writer, e *explanation) {
 }
 
 func (p page) collector(c *explain.Collector) {
-	fmt.Fprintf(p.w, "%s: %s\n", p.heading(printable("Collector "+c.Namespace+"/"+c.Name)), printable(strings.TrimSuffix(string(c.Mode)+", "+c.Image, ", ")))
+	summary := string(c.Mode)
+	if c.Image != "" {
+		summary += ", " + c.Image
+	}
+	fmt.Fprintf(p.w, "%s: %s\n", p.heading(printable("Collector "+c.Namespace+"/"+c.Name)), printable(summary))
 	if ready := c.Ready; ready != nil {
 		state := p.good("Ready")
 		if ready.Status != metav1.ConditionTrue {
@@ -93,7 +98,8 @@ func (p page) collector(c *explain.Collector) {
 	for _, port := range c.Ports {
 		// The headless Service repeats the ports of the first.
 		if !slices.ContainsFunc(ports, func(row []string) bool { return row[1] == port.Name }) {
-			ports = append(ports, []string{fmt.Sprintf("%s:%d/%s", port.Host, port.Number, port.Protocol), port.Name, port.AppProtocol, string(port.Component)})
+			address := fmt.Sprintf("%s:%d/%s", port.Host, port.Number, port.Protocol)
+			ports = append(ports, []string{address, port.Name, port.AppProtocol, string(port.Component)})
 		}
 	}
 	p.section(p.heading("Ports"), ports)
@@ -134,7 +140,9 @@ func pipelineRows(c *explain.Collector) (rows [][]string) {
 		for i := range max(len(in), len(out)) {
 			name, line := "", strings.Repeat(" ", width+3)
 			if i < len(in) {
-				line = label(in, i) + " " + strings.Repeat("─", width+1-utf8.RuneCountInString(label(in, i))) + joint(i, len(in), "┤", "┘")
+				receiver := label(in, i)
+				padding := strings.Repeat("─", width+1-utf8.RuneCountInString(receiver))
+				line = receiver + " " + padding + joint(i, len(in), "┤", "┘")
 			}
 			if i == 0 {
 				name, line = string(pipeline.ID), line+through
@@ -168,7 +176,7 @@ func (p page) workload(w *explain.Workload) {
 		inject.StateInjected: p.good("instrumented"), inject.StatePartial: p.warning("partly instrumented"),
 		inject.StateSkipped: p.bad("not instrumented: injection is skipped"),
 	}[w.State]
-	if state != "" && len(w.Pods) > 0 && w.Kind != "Pod" {
+	if state != "" && len(w.Pods) > 0 && w.Kind != kube.KindPod {
 		state = "a new pod is " + state
 	}
 	fmt.Fprintf(p.w, "%s: %s\n", p.heading(printable(w.String())), cmp.Or(state, "not instrumented"))
@@ -183,7 +191,7 @@ func (p page) workload(w *explain.Workload) {
 	for _, group := range w.Pods {
 		pods = append(pods, []string{string(group.State), counted(group.Count, "pod"), "such as " + group.Example})
 	}
-	if w.Kind != "Pod" {
+	if w.Kind != kube.KindPod {
 		p.section(p.heading("Running pods"), pods)
 	}
 	p.list(p.bad("Problems"), w.Problems)
@@ -208,7 +216,8 @@ func decisionRows(d inject.Decision, exports []explain.Export) [][]string {
 	}
 	for _, e := range exports {
 		text := cmp.Or(e.Endpoint, "unknown")
-		if details := slices.DeleteFunc([]string{e.Protocol, e.Signal}, func(s string) bool { return s == "" }); len(details) > 0 {
+		details := slices.DeleteFunc([]string{e.Protocol, e.Signal}, func(s string) bool { return s == "" })
+		if len(details) > 0 {
 			text += " (" + strings.Join(details, ", ") + ")"
 		}
 		if len(d.Containers) > 1 {

@@ -1,18 +1,15 @@
 package explain
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"net/url"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+	"github.com/otelkeeper/otelkeeper/internal/core/route"
 )
 
 // Export is where the agent of one container sends its telemetry.
@@ -28,144 +25,118 @@ type Export struct {
 	Reaches string `json:"reaches,omitempty"`
 }
 
-const (
-	protocolGRPC = "grpc"
-	protocolHTTP = "http/protobuf"
-	otlpPrefix   = "OTEL_EXPORTER_OTLP_"
-)
-
-var javaOne = regexp.MustCompile(`/autoinstrumentation-java:1\.`)
-
-// agentProtocol returns what an agent speaks unless it is told otherwise. Of an application's own
-// SDK that is not known.
-func agentProtocol(d inject.Decision) string {
-	switch {
-	case d.Language == inject.SDK:
-		return ""
-	case isWebServer(d.Language), javaOne.MatchString(d.Image):
-		return protocolGRPC
-	default:
-		return protocolHTTP
-	}
-}
-
-// isWebServer reports whether the agent is set up by directives, and speaks gRPC only.
-func isWebServer(language inject.Language) bool {
-	return language == inject.ApacheHTTPD || language == inject.Nginx
-}
-
-func (w *Workload) addExports(ctx context.Context, r *resolver, pod *corev1.Pod) error {
-	containers := slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers)
-	for _, d := range w.Decisions {
-		if d.Language == inject.Sidecar {
-			if len(d.Containers) > 0 {
-				r.sidecar = d.Source
-			}
-			continue
-		}
-		for _, c := range containers {
-			exports := slices.Contains(d.Containers, c.Name)
-			if d.Language == inject.Go {
-				// The Go agent exports from a container of its own.
-				exports = holdsAgent(c, inject.Go)
-			}
-			if exports {
-				w.Exports = append(w.Exports, exportsOf(&c, d)...)
-			}
-		}
-	}
-	for i := range w.Exports {
-		problem, err := r.check(ctx, &w.Exports[i], pod)
+func (w *Workload) addExports(ctx context.Context, g *gatherer, pod *corev1.Pod) error {
+	for _, agent := range route.AgentsOf(pod, w.Decisions) {
+		facts, err := g.gather(ctx, agent.Sender)
 		if err != nil {
 			return err
 		}
-		if problem != "" && !slices.Contains(w.Problems, problem) {
+		r := route.Resolve(agent.Sender, facts)
+		w.Exports = append(w.Exports, Export{
+			Container: agent.Container, Language: agent.Language, Signal: agent.Signal,
+			Endpoint: agent.Endpoint, Protocol: agent.Protocol, Reaches: describeReach(r),
+		})
+		if !r.Verdict.Broken() {
+			continue
+		}
+		if problem := describeProblem(agent, r); !slices.Contains(w.Problems, problem) {
 			w.Problems = append(w.Problems, problem)
 		}
 	}
 	return nil
 }
 
-// variable returns the value that a container's variable has, with references to earlier ones expanded.
-func variable(c *corev1.Container, name string) (string, bool) {
-	values := map[string]string{}
-	for _, v := range c.Env {
-		if v.ValueFrom != nil {
-			values[v.Name] = "$(" + v.Name + ")"
-			continue
-		}
-		values[v.Name] = reference.ReplaceAllStringFunc(v.Value, func(match string) string {
-			// Only short values are put in, so that variables that double each other stay small.
-			if value, ok := values[match[2:len(match)-1]]; ok && len(value) < 256 {
-				return value
-			}
-			return match
-		})
-	}
-	value, ok := values[name]
-	return value, ok
+// unchecked says why a route with such a verdict was not checked.
+var unchecked = map[route.Verdict]string{
+	route.AddressUnknown:   "the address is known only in the running pod",
+	route.NotAService:      "not the name of a Service",
+	route.OutsideCluster:   "no Service has this name, so it is taken to be outside the cluster",
+	route.SidecarUnknown:   "the sidecar's collector could not be read",
+	route.SharedLocalhost:  "another program in the pod or on its node may listen there",
+	route.ServiceElsewhere: "the files have no such Service, and no collector to send to",
 }
 
-var reference = regexp.MustCompile(`\$\([^)]+\)`)
-
-func exportsOf(c *corev1.Container, d inject.Decision) []Export {
-	get := func(name string) string { value, _ := variable(c, name); return value }
-	common := Export{Container: c.Name, Language: d.Language, Endpoint: get(otlpPrefix + "ENDPOINT"), Protocol: agentProtocol(d)}
-	if isWebServer(d.Language) {
-		common.Endpoint = cmp.Or(d.Endpoint, common.Endpoint, defaultEndpoint(protocolGRPC))
-		return []Export{common}
-	}
-	common.Protocol = cmp.Or(get(otlpPrefix+"PROTOCOL"), common.Protocol)
-	var exports []Export
-	for _, signal := range []string{"TRACES", "METRICS", "LOGS"} {
-		if exporter := get("OTEL_" + signal + "_EXPORTER"); exporter != "" && !strings.Contains(exporter, "otlp") {
-			continue
-		}
-		e := common
-		e.Endpoint, e.Protocol = cmp.Or(get(otlpPrefix+signal+"_ENDPOINT"), e.Endpoint), cmp.Or(get(otlpPrefix+signal+"_PROTOCOL"), e.Protocol)
-		if e != common {
-			e.Signal = strings.ToLower(signal)
-		}
-		// With envFrom, an unset variable may be set after all.
-		if e.Endpoint == "" && len(c.EnvFrom) == 0 {
-			e.Endpoint = defaultEndpoint(e.Protocol)
-		}
-		if !slices.Contains(exports, e) {
-			exports = append(exports, e)
-		}
-	}
-	return exports
-}
-
-func defaultEndpoint(protocol string) string {
-	return map[string]string{"grpc": "http://localhost:4317", "http": "http://localhost:4318"}[family(protocol)]
-}
-
-// family returns grpc, http or nothing, for an exporter's protocol or a port's appProtocol.
-func family(protocol string) string {
+// describeReach says what was found at the endpoint, or why it was not checked.
+func describeReach(r route.Route) string {
 	switch {
-	case protocol == protocolGRPC || strings.HasSuffix(protocol, "h2c"):
-		return protocolGRPC
-	case strings.HasPrefix(protocol, "http"):
-		return "http"
+	case unchecked[r.Verdict] != "":
+		return "not checked: " + unchecked[r.Verdict]
+	case r.Verdict == route.ServiceForbidden:
+		return "not checked: Services in namespace " + r.Destination.Namespace + " could not be read"
+	case r.Verdict == route.ExternalName:
+		return describeReceiver(r) + ", which stands for " + r.Receiver.ExternalName
+	case r.Receiver == nil || r.Receiver.Port == nil:
+		return ""
+	case r.Receiver.Port.Name == "":
+		return describeReceiver(r)
+	}
+	return describeReceiver(r) + ", port " + r.Receiver.Port.Name
+}
+
+func describeReceiver(r route.Route) string {
+	name := r.Receiver.Namespace + "/" + r.Receiver.Name
+	switch {
+	case r.Destination.Place == route.AtSidecar:
+		return "the sidecar from collector " + name
+	case r.Receiver.Kind == kube.KindCollector:
+		return "collector " + name
+	}
+	return r.Receiver.String()
+}
+
+// describeProblem says what is wrong with a broken route, and how to fix it.
+func describeProblem(agent route.Agent, r route.Route) string {
+	endpoint, port := agent.Endpoint, r.Destination.Port
+	switch r.Verdict {
+	case route.InvalidURL:
+		return fmt.Sprintf("The endpoint %q is not a URL: write it as http://host:port.", endpoint)
+	case route.InvalidPort:
+		return fmt.Sprintf("The endpoint %q has no valid port: write it as http://host:port.", endpoint)
+	case route.NothingListens:
+		return fmt.Sprintf("Nothing in the pod listens at %s: inject a sidecar, or set the Instrumentation's spec.exporter.endpoint%s.",
+			endpoint, toAlternative(r))
+	case route.NoSuchService:
+		return fmt.Sprintf("The endpoint %s matches no collector: there is no Service %s. Create it, or change the endpoint%s.",
+			endpoint, r.Destination.NamespacedName, toAlternative(r))
+	case route.NoSuchPort:
+		return fmt.Sprintf("The endpoint %s matches no port of %s: %s.", endpoint, describeReceiver(r), portAdvice(r))
+	case route.NotOTLP:
+		return fmt.Sprintf("Port %d of %s belongs to %s, which does not take OTLP: %s.",
+			port, describeReceiver(r), r.Receiver.Port.Component, portAdvice(r))
+	case route.WrongTransport:
+		return describeWrongTransport(agent, r)
+	case route.CollectorNotReady:
+		return fmt.Sprintf("Collector %s/%s is not ready: see 'otelkeeper explain -n %[1]s otelcol/%[2]s'.",
+			r.Receiver.Namespace, r.Receiver.Name)
 	default:
+		return fmt.Sprintf("The endpoint %s does not work: %s.", endpoint, r.Verdict)
+	}
+}
+
+// protocols holds the value of OTEL_EXPORTER_OTLP_PROTOCOL to advise for each transport.
+var protocols = map[route.Transport]string{route.GRPC: inject.ProtocolGRPC, route.HTTP: inject.ProtocolHTTP}
+
+func describeWrongTransport(agent route.Agent, r route.Route) string {
+	speaks, listens := route.TransportOf(agent.Protocol), route.TransportOf(r.Receiver.Port.AppProtocol)
+	advice := portAdvice(r)
+	if agent.Only == "" || agent.Only == listens {
+		advice += ", or set OTEL_EXPORTER_OTLP_PROTOCOL to " + protocols[listens]
+	}
+	return fmt.Sprintf("The %s agent speaks %s, and port %d of %s takes %s: %s.",
+		agent.Language, speaks, r.Destination.Port, describeReceiver(r), listens, advice)
+}
+
+func portAdvice(r route.Route) string {
+	if r.Alternative == nil {
+		return "add the receiver's protocol to the collector's config"
+	}
+	return fmt.Sprintf("use port %d", r.Alternative.Number)
+}
+
+// toAlternative ends advice to change an endpoint with " to URL", if there is a collector to send to.
+func toAlternative(r route.Route) string {
+	if r.Alternative == nil {
 		return ""
 	}
-}
-
-// target splits an endpoint. gRPC exporters also take a bare host:port.
-func (e *Export) target() (host string, port int32, err error) {
-	text := e.Endpoint
-	if !strings.Contains(text, "://") && family(e.Protocol) != "http" {
-		text = "http://" + text
-	}
-	u, err := url.Parse(text)
-	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return "", 0, fmt.Errorf("%q is not a URL: write it as http://host:port", e.Endpoint)
-	}
-	number, err := strconv.ParseUint(cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme]), 10, 16)
-	if err != nil {
-		return "", 0, fmt.Errorf("%q has no valid port: write it as http://host:port", e.Endpoint)
-	}
-	return strings.ToLower(strings.TrimSuffix(u.Hostname(), ".")), int32(number), nil
+	return fmt.Sprintf(" to http://%s:%d", r.Alternative.Host, r.Alternative.Number)
 }

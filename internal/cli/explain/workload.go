@@ -14,7 +14,6 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/cli/preview"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
-	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
 	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 )
 
@@ -37,37 +36,65 @@ type Workload struct {
 // Fine reports whether nothing needs attention.
 func (w *Workload) Fine() bool { return len(w.Problems) == 0 }
 
-// OfWorkload explains what the pods of a workload get. With live, it also looks at those that run.
-func OfWorkload(ctx context.Context, o *preview.Operator, workload preview.Workload, live bool) (*Workload, error) {
+// OfWorkloadInFiles explains what the pods of a workload would get.
+func OfWorkloadInFiles(ctx context.Context, o *preview.Operator, workload preview.Workload) (*Workload, error) {
 	injection, err := o.Inject(ctx, workload)
 	if err != nil {
 		return nil, err
 	}
+	w, pod := newWorkload(workload, injection), injection.After
+	// A pod in a file is yet to be created, unless it shows that a webhook has seen it.
+	actual := podstate.ActualOf(injection.Before)
+	if admitted := actual.Outcome != "" || actual.Upstream; admitted && workload.IsPod() {
+		w.describeExisting(injection)
+		pod = injection.Before
+	}
+	w.addAdvice(o, workload, injection)
+	return w, w.addExports(ctx, fromFiles(o), pod)
+}
+
+// OfWorkloadInCluster explains what the pods of a workload would get, and what those that run have.
+func OfWorkloadInCluster(ctx context.Context, o *preview.Operator, workload preview.Workload) (*Workload, error) {
+	injection, err := o.Inject(ctx, workload)
+	if err != nil {
+		return nil, err
+	}
+	w, pod := newWorkload(workload, injection), injection.After
+	if workload.IsPod() {
+		w.describeExisting(injection)
+		pod = injection.Before
+	}
+	w.addAdvice(o, workload, injection)
+	if err := w.addExports(ctx, fromCluster(o), pod); err != nil {
+		return nil, err
+	}
+	return w, w.addPods(ctx, o, workload, injection)
+}
+
+// newWorkload describes what a new pod gets.
+func newWorkload(workload preview.Workload, injection preview.Injection) *Workload {
 	object := workload.Object
-	w := &Workload{
-		Ref:   kube.Ref{Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: cmp.Or(object.GetName(), object.GetGenerateName())},
-		State: injection.State, Decisions: injection.Decisions, Policies: injection.Selection.Policies, Problems: injection.Warnings(),
+	name := cmp.Or(object.GetName(), object.GetGenerateName())
+	return &Workload{
+		Ref:       kube.Ref{Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: name},
+		State:     injection.State,
+		Decisions: injection.Decisions,
+		Policies:  injection.Selection.Policies,
+		Problems:  injection.Warnings(),
 	}
-	if actual := podstate.ActualOf(injection.Before); workload.IsPod() && (live || actual.Outcome != "" || actual.Upstream) {
-		w.describeExisting(injection, actual)
-		injection.After = injection.Before
-	}
+}
+
+func (w *Workload) addAdvice(o *preview.Operator, workload preview.Workload, injection preview.Injection) {
 	if advice := workload.Misplaced(injection.Before.Annotations); advice != "" {
 		w.Problems = append(w.Problems, advice)
 	} else if w.State == "" && injection.Selection.Empty() {
 		w.Advice = adviceToAsk(o, workload, injection.Before)
 	}
-	if err := w.addExports(ctx, &resolver{Operator: o, live: live}, injection.After); err != nil {
-		return nil, err
-	}
-	if live {
-		err = w.addPods(ctx, o, workload, injection)
-	}
-	return w, err
 }
 
 // describeExisting tells what a pod has, which may not be what it would get now.
-func (w *Workload) describeExisting(injection preview.Injection, actual podstate.Actual) {
+func (w *Workload) describeExisting(injection preview.Injection) {
+	actual := podstate.ActualOf(injection.Before)
 	w.State, w.Decisions, w.Problems = actual.Outcome, nil, nil
 	if actual.Upstream {
 		w.State = inject.StateInjected
@@ -75,44 +102,14 @@ func (w *Workload) describeExisting(injection preview.Injection, actual podstate
 	for line := range strings.Lines(actual.Problems) {
 		w.Problems = append(w.Problems, strings.TrimSpace(line))
 	}
-	pod := injection.Before
-	containers := slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers)
 	for _, choice := range injection.Selection.Choices {
-		d := inject.Decision{Language: choice.Language, Policy: choice.Policy}
-		if source := choice.Source; source != nil {
-			d.Kind, d.Source = source.Kind, strings.Trim(source.Namespace+"/"+source.Name, "/")
-		}
-		for _, c := range containers {
-			if holdsAgent(c, choice.Language) {
-				d.Image = c.Image
-			}
-			if w.State != "" && w.State != inject.StateSkipped && received(c, choice) {
-				d.Containers = append(d.Containers, c.Name)
-			}
+		d := inject.Existing(injection.Before, choice)
+		// A manifest may have the marks of injection written into it.
+		if w.State == "" || w.State == inject.StateSkipped {
+			d.Containers = nil
 		}
 		w.Decisions = append(w.Decisions, d)
 	}
-}
-
-func holdsAgent(c corev1.Container, language inject.Language) bool {
-	switch {
-	case language == inject.Sidecar || c.Name == collector.ContainerName:
-		return language == inject.Sidecar && c.Name == collector.ContainerName
-	case language == inject.Go:
-		return c.Name == "opentelemetry-auto-instrumentation"
-	default:
-		name, _, _ := strings.Cut(string(language), "-")
-		return inject.AddedContainer(c.Name) && strings.HasSuffix(c.Name, name) && !strings.Contains(c.Name, "clone")
-	}
-}
-
-// received reports whether a container of an injected pod shows the marks of a choice.
-func received(c corev1.Container, choice inject.Choice) bool {
-	if choice.Language == inject.Sidecar || choice.Language == inject.Go {
-		return holdsAgent(c, choice.Language)
-	}
-	_, configured := variable(&c, "OTEL_RESOURCE_ATTRIBUTES_POD_NAME")
-	return configured && !inject.AddedContainer(c.Name) && (len(choice.Containers) == 0 || slices.Contains(choice.Containers, c.Name))
 }
 
 func adviceToAsk(o *preview.Operator, workload preview.Workload, pod *corev1.Pod) string {
@@ -132,5 +129,6 @@ func adviceToAsk(o *preview.Operator, workload preview.Workload, pod *corev1.Pod
 		languages = append(languages, string(language))
 	}
 	return fmt.Sprintf(`Nothing asks for injection: add instrumentation.opentelemetry.io/inject-LANGUAGE: "true" to %s or to the namespace, `+
-		"or select the pods with an InjectionPolicy. LANGUAGE is one of %s.", workload.Field("metadata.annotations"), strings.Join(languages, ", "))
+		"or select the pods with an InjectionPolicy. LANGUAGE is one of %s.",
+		workload.Field("metadata.annotations"), strings.Join(languages, ", "))
 }

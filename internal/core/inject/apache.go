@@ -13,6 +13,7 @@ import (
 var apache = language{
 	name: ApacheHTTPD, field: "apacheHttpd", resourcesField: "resourceRequirements",
 	containersKey: prefix + "apache-httpd-container-names",
+	container:     attachPrefix + "apache",
 	cpu:           "1m", memory: "128Mi",
 	defaultImage: func(s images.Set) string { return s.ApacheHTTPD },
 	section: func(s *v1alpha1.InstrumentationSpec) section {
@@ -21,7 +22,8 @@ var apache = language{
 		sec.ServerConfig = path.Clean(cmp.Or(s.ApacheHTTPD.ConfigPath, "/usr/local/apache2/conf"))
 		return sec
 	},
-	inject: injectApache,
+	exporter: serverExporter,
+	inject:   injectApache,
 }
 
 func injectApache(j *job) {

@@ -16,14 +16,12 @@ type agentFiles struct {
 
 func mountPath(name Language) string { return "/otel-auto-instrumentation-" + string(name) }
 
-func (j *job) partName() string { return agentName + "-" + string(j.Language) }
-
 func (j *job) mountsImage() bool { return j.Delivery == DeliveryImageVolume }
 
 // injectFiles brings the files into the targets, and sets the variables that load them.
 func (j *job) injectFiles(files agentFiles) {
 	at := mountPath(j.Language)
-	mount := j.agentMount(j.partName(), at, files.folder)
+	mount := j.agentMount(j.agent, at, files.folder)
 	j.targets = slices.DeleteFunc(j.targets, func(t *target) bool { return !j.attach(t, []corev1.VolumeMount{mount}) })
 	for _, t := range j.targets {
 		j.configure(t, t.Container, files.env)
@@ -45,11 +43,11 @@ func (j *job) deliver(command ...string) {
 	if len(j.targets) == 0 {
 		return
 	}
-	volume := j.Source.section.scratchVolume(j.partName())
+	volume := j.Source.section.scratchVolume(j.agent)
 	if j.mountsImage() {
-		volume = j.imageVolume(j.partName(), j.Source.Image)
+		volume = j.imageVolume(j.agent, j.Source.Image)
 	} else {
-		j.addCopier(j.partName(), j.Source.Image, command)
+		j.addCopier(j.agent, j.Source.Image, command)
 	}
 	j.volumes = append(j.volumes, volume)
 }
@@ -67,7 +65,7 @@ func (j *job) addCopier(name, image string, command []string) {
 		Name: name, Image: image, ImagePullPolicy: j.Source.common.PullPolicy, Command: command,
 		Resources:       j.resources(j.Source.section.Resources),
 		SecurityContext: j.agentContext(first),
-		VolumeMounts:    []corev1.VolumeMount{{Name: j.partName(), MountPath: mountPath(j.Language)}},
+		VolumeMounts:    []corev1.VolumeMount{{Name: j.agent, MountPath: mountPath(j.Language)}},
 	}, added)
 	at := slices.Index(j.initContainers, first)
 	if at < 0 {

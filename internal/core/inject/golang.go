@@ -20,6 +20,7 @@ const (
 var golang = language{
 	name: Go, field: "go", resourcesField: "resourceRequirements",
 	containersKey: prefix + "go-container-names",
+	container:     agentName,
 	cpu:           "50m", memory: "64Mi",
 	defaultImage: func(s images.Set) string { return s.Go },
 	section: func(s *v1alpha1.InstrumentationSpec) section {
@@ -40,7 +41,7 @@ func injectGo(j *job) {
 	volume := j.freeVolumeName("kernel-debug")
 	j.volumes = append(j.volumes, corev1.Volume{Name: volume, VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: kernelDebugPath}}})
 	agent := j.newTarget(&corev1.Container{
-		Name: agentName, Image: sec.Image, ImagePullPolicy: j.Source.common.PullPolicy, Resources: j.resources(sec.Resources),
+		Name: j.agent, Image: sec.Image, ImagePullPolicy: j.Source.common.PullPolicy, Resources: j.resources(sec.Resources),
 		SecurityContext: j.withUser(cmp.Or(sec.SecurityContext, &corev1.SecurityContext{Privileged: new(true), RunAsUser: new(int64(0))}), nonRootUser),
 		VolumeMounts:    []corev1.VolumeMount{{Name: volume, MountPath: kernelDebugPath}},
 	}, added)

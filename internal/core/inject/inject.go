@@ -108,6 +108,8 @@ type job struct {
 	Choice
 
 	targets []*target
+	// agent names the container that runs the agent's image, and the volume that it fills.
+	agent string
 	// done names the containers that got what was asked for.
 	done     []string
 	problems []Problem
@@ -124,13 +126,13 @@ func (d *draft) try(c Choice) (*draft, Decision) {
 	decision := Decision{Language: c.Language, Policy: c.Policy}
 	if s := c.Source; s != nil {
 		decision.Kind, decision.Image, decision.Endpoint = s.Kind, s.Image, s.Endpoint
-		decision.Source = strings.Trim(s.Namespace+"/"+s.Name, "/")
+		decision.Source = s.qualifiedName()
 	}
 	if c.Problem != nil {
 		decision.Problems = []Problem{*c.Problem}
 		return d, decision
 	}
-	j := &job{draft: d.clone(), Choice: c}
+	j := &job{draft: d.clone(), Choice: c, agent: c.Language.AgentContainer()}
 	if c.Language == Sidecar {
 		j.injectSidecar()
 	} else {

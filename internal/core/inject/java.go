@@ -19,7 +19,16 @@ var java = language{
 	section: func(s *v1alpha1.InstrumentationSpec) section {
 		return section{Agent: s.Java.Agent, Resources: s.Java.Resources, Extensions: s.Java.Extensions}
 	},
-	inject: injectJava,
+	exporter: javaExporter,
+	inject:   injectJava,
+}
+
+func javaExporter(image string) Exporter {
+	// Release 2 changed the default.
+	if strings.Contains(image, "/autoinstrumentation-java:1.") {
+		return Exporter{DefaultProtocol: ProtocolGRPC}
+	}
+	return Exporter{DefaultProtocol: ProtocolHTTP}
 }
 
 func injectJava(j *job) {
@@ -43,7 +52,7 @@ func extensionName(i int) string { return agentName + "-extension-" + strconv.It
 func (j *job) attachJava(t *target) bool {
 	at := mountPath(Java) + "-" + t.Name
 	// Runtimes mount only folders of an image, and the jar lies at the top.
-	mounts := []corev1.VolumeMount{j.agentMount(j.partName(), at, "/")}
+	mounts := []corev1.VolumeMount{j.agentMount(j.agent, at, "/")}
 	var folders []string
 	for i, extension := range j.Source.section.Extensions {
 		if !j.mountsImage() {

@@ -33,6 +33,8 @@ type language struct {
 	// variantKey is an annotation that chooses among variants, of which the first is the default.
 	variantKey string
 	variants   []string
+	// container names the one that runs the agent's image, if it is not named after the language.
+	container string
 	// cpu and memory are the default requests of added containers.
 	cpu, memory string
 	// barrier is the release of the agent that a default image is never moved across.
@@ -43,6 +45,8 @@ type language struct {
 	defaultImage func(images.Set) string
 	// section returns the language's part of a spec. It is nil for a language with no agent.
 	section func(*v1alpha1.InstrumentationSpec) section
+	// exporter describes the agent in an image. It is nil for the usual one, which defaults to HTTP.
+	exporter func(image string) Exporter
 	// inject adds the agent to the job's targets.
 	inject func(*job)
 }
@@ -74,6 +78,17 @@ func Languages() []Language {
 		names[i] = l.name
 	}
 	return names
+}
+
+// AgentContainer returns the name of the added container that runs the agent's image, or the sidecar.
+func (name Language) AgentContainer() string {
+	if name == Sidecar {
+		return sidecarName
+	}
+	if l := languageNamed(name); l != nil && l.container != "" {
+		return l.container
+	}
+	return agentName + "-" + string(name)
 }
 
 func languageNamed(name Language) *language {

@@ -16,6 +16,7 @@ const nginxContainersKey = injectPrefix + "nginx-container-names"
 var nginx = language{
 	name: Nginx, field: "nginx", resourcesField: "resourceRequirements",
 	containersKey: nginxContainersKey,
+	container:     attachPrefix + "nginx",
 	cpu:           "1m", memory: "128Mi",
 	defaultImage: func(s images.Set) string { return s.Nginx },
 	section: func(s *v1alpha1.InstrumentationSpec) section {
@@ -23,7 +24,8 @@ var nginx = language{
 		sec.Attrs, sec.ServerConfig = s.Nginx.Attrs, path.Clean(cmp.Or(s.Nginx.ConfigFile, "/etc/nginx/nginx.conf"))
 		return sec
 	},
-	inject: injectNginx,
+	exporter: serverExporter,
+	inject:   injectNginx,
 }
 
 func injectNginx(j *job) {

@@ -12,6 +12,7 @@ var python = language{
 	cpu: "50m", memory: "64Mi", mountable: true,
 	defaultImage: func(s images.Set) string { return s.Python },
 	section:      func(s *v1alpha1.InstrumentationSpec) section { return runtimeSection(s.Python) },
+	exporter:     func(string) Exporter { return Exporter{DefaultProtocol: ProtocolHTTP, OneProtocol: true} },
 	inject:       injectPython,
 }
 
@@ -26,7 +27,7 @@ func injectPython(j *job) {
 			return joined(":", at+"/opentelemetry/instrumentation/auto_instrumentation", existing, at)
 		}},
 		vars: []runtimeVar{
-			byDefault("OTEL_EXPORTER_OTLP_PROTOCOL", "http/protobuf"),
+			byDefault("OTEL_EXPORTER_OTLP_PROTOCOL", ProtocolHTTP),
 			byDefault("OTEL_TRACES_EXPORTER", "otlp"),
 			byDefault("OTEL_METRICS_EXPORTER", "otlp"),
 			byDefault("OTEL_LOGS_EXPORTER", "otlp"),

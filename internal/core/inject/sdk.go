@@ -26,6 +26,8 @@ const (
 var sdkOnly = language{
 	name:          SDK,
 	containersKey: prefix + "sdk-container-names",
+	// The application brings its own SDK, whose default is not known.
+	exporter: func(string) Exporter { return Exporter{} },
 	inject: func(j *job) {
 		for _, t := range j.targets {
 			if j.attach(t, nil) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -36,6 +37,9 @@ type Source struct {
 	sidecar  collector.SidecarParts
 	instance string
 }
+
+// qualifiedName returns namespace/name, or nothing for the Instrumentation of the config file.
+func (s *Source) qualifiedName() string { return strings.Trim(s.Namespace+"/"+s.Name, "/") }
 
 // common is the part of an Instrumentation that the languages share. Its JSON feeds the hash.
 type common struct {

@@ -5,12 +5,14 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
 )
 
 const (
 	// agentName is the Go agent's container, and starts the names of the other agents' parts.
 	agentName   = "opentelemetry-auto-instrumentation"
-	sidecarName = "otc-container"
+	sidecarName = collector.ContainerName
 )
 
 // proxies are containers that are never the application, though some meshes put them first.
@@ -64,6 +66,38 @@ func isAgentContainer(name string) bool {
 	return strings.HasPrefix(name, agentName) || strings.HasPrefix(name, cloneName) || strings.HasPrefix(name, attachPrefix)
 }
 
+// Existing returns the decision that a pod shows for a choice: the image of its agent, and the
+// containers that bear the marks of it. Upstream leaves the same marks.
+func Existing(pod *corev1.Pod, choice Choice) Decision {
+	decision := Decision{Language: choice.Language, Policy: choice.Policy}
+	if source := choice.Source; source != nil {
+		decision.Kind, decision.Source = source.Kind, source.qualifiedName()
+	}
+	for _, c := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
+		if c.Name == choice.Language.AgentContainer() {
+			decision.Image = c.Image
+		}
+		if received(&c, choice) {
+			decision.Containers = append(decision.Containers, c.Name)
+		}
+	}
+	return decision
+}
+
+// received reports whether a container of an injected pod bears the marks of a choice.
+func received(c *corev1.Container, choice Choice) bool {
+	// These two leave the application's containers as they are.
+	if choice.Language == Sidecar || choice.Language == Go {
+		return c.Name == choice.Language.AgentContainer()
+	}
+	listed := len(choice.Containers) == 0 || slices.Contains(choice.Containers, c.Name)
+	return listed && !AddedContainer(c.Name) && hasVariable(c.Env, podNameVar)
+}
+
+func hasVariable(env []corev1.EnvVar, name string) bool {
+	return slices.ContainsFunc(env, func(v corev1.EnvVar) bool { return v.Name == name })
+}
+
 // AgentVolume reports whether name is that of a volume which holds an agent.
 func AgentVolume(name string) bool {
 	return strings.HasPrefix(name, agentName) || strings.HasPrefix(name, "otel-apache-") || strings.HasPrefix(name, "otel-nginx-")
@@ -91,13 +125,11 @@ func agentContainer(pod *corev1.Pod) string {
 // bearsInjection reports whether the spec holds what any injection leaves behind.
 func bearsInjection(pod *corev1.Pod) bool {
 	return anyContainer(pod, func(c *corev1.Container) bool {
-		has := func(name string) bool {
-			return slices.ContainsFunc(c.Env, func(v corev1.EnvVar) bool { return v.Name == name })
-		}
 		if c.Name == sidecarName {
 			return pod.Labels[sidecarLabel] != ""
 		}
-		return isAgentContainer(c.Name) || has(podNameVar) && has(attributesVar)
+		configured := hasVariable(c.Env, podNameVar) && hasVariable(c.Env, attributesVar)
+		return configured || isAgentContainer(c.Name)
 	}) != nil
 }
 

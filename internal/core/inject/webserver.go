@@ -44,7 +44,7 @@ func shell(parameter string, names ...string) (command, args []string) {
 // server states how a web server differs from the other. Each gets a copy of its own config
 // folder, to which the module is added.
 type server struct {
-	// name is part of the names of its containers, volumes and script.
+	// name is part of the names of its volumes and its script.
 	name string
 	// folder holds its config, and parameter is its script's.
 	folder, parameter string
@@ -56,6 +56,11 @@ type server struct {
 	// configVolume and moduleVolume return a volume of that name.
 	configVolume, moduleVolume func(name string) corev1.Volume
 	env                        runtimeEnv
+}
+
+// serverExporter describes the module of both servers, which directives set up.
+func serverExporter(string) Exporter {
+	return Exporter{DefaultProtocol: ProtocolGRPC, OneProtocol: true, IgnoresVariables: true}
 }
 
 func (j *job) injectServer(s server) {
@@ -92,7 +97,7 @@ func (j *job) attachServer(s server, t *target) *Problem {
 
 	command, args := shell(s.parameter, "attach", "attach-"+s.name)
 	attach := j.newTarget(&corev1.Container{
-		Name: j.freeContainerName(attachPrefix + s.name), Image: j.Source.Image, ImagePullPolicy: j.Source.common.PullPolicy,
+		Name: j.freeContainerName(j.agent), Image: j.Source.Image, ImagePullPolicy: j.Source.common.PullPolicy,
 		Command: command, Args: args, Resources: j.resources(j.Source.section.Resources), SecurityContext: j.agentContext(t),
 		VolumeMounts: []corev1.VolumeMount{moduleMount, clonedMount},
 	}, added)
