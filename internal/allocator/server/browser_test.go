@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"golang.org/x/net/html"
+
+	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder for pictures of the pages")
@@ -25,10 +27,10 @@ func browse(t *testing.T, address string) *html.Node {
 	if err != nil && os.Getenv("CI") != "true" {
 		t.Skip("chromium is not on PATH")
 	}
-	must(t, err)
+	testenv.Must(t, err)
 	// Chromium's helpers may write here after it has ended, which would fail t.TempDir's cleanup.
 	profile, err := os.MkdirTemp("", "chromium")
-	must(t, err)
+	testenv.Must(t, err)
 	defer os.RemoveAll(profile)
 	args := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
@@ -51,7 +53,7 @@ func browse(t *testing.T, address string) *html.Node {
 		t.Fatalf("%v\n%s", err, &log)
 	}
 	document, err := html.Parse(bytes.NewReader(dom))
-	must(t, err)
+	testenv.Must(t, err)
 	return document
 }
 

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"golang.org/x/net/html"
+
+	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
 // One link of each kind is followed from the first page on, so every template is run.
@@ -18,7 +20,7 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			t.Fatalf("%s: %d\n%s", queue[0], got.Code, got.Body)
 		}
 		document, err := html.Parse(got.Body)
-		must(t, err)
+		testenv.Must(t, err)
 		for node := range document.Descendants() {
 			for _, attribute := range node.Attr {
 				if path, _, _ := strings.Cut(attribute.Val, "?"); attribute.Key == "href" && strings.HasPrefix(path, "/") && !followed[path] {

@@ -23,6 +23,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/allocator/job"
 	"github.com/otelkeeper/otelkeeper/internal/allocator/problem"
 	"github.com/otelkeeper/otelkeeper/internal/allocator/target"
+	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
 // markup stands wherever users can write text.
@@ -48,13 +49,6 @@ type unobserved struct{}
 func (unobserved) GroupProcessed(string, time.Duration) {}
 func (unobserved) UpdateProcessed(time.Duration)        {}
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func collectors(count int) (list []allocation.Collector) {
 	for i := range count {
 		list = append(list, allocation.Collector{Name: fmt.Sprint("otel-collector-", i), Node: fmt.Sprint("node-", i), Eligible: true, ReadySince: time.Unix(1, 0)})
@@ -68,9 +62,9 @@ func newServer(t testing.TB, collectorCount int) *Server {
 		many = append(many, fmt.Sprintf(`"10.0.%d.%d:9100"`, i/256, i%256))
 	}
 	var section job.Section
-	must(t, yaml.Unmarshal([]byte(strings.Replace(testJobs, "MANY", strings.Join(many, ","), 1)), &section))
+	testenv.Must(t, yaml.Unmarshal([]byte(strings.Replace(testJobs, "MANY", strings.Join(many, ","), 1)), &section))
 	jobs, err := section.Jobs(func(int) string { return "the test" })
-	must(t, err)
+	testenv.Must(t, err)
 	set, log := job.NewSet(jobs, true), slog.New(slog.DiscardHandler)
 	s := &Server{
 		Table:    allocation.NewTable(allocation.Options{Strategy: allocation.ConsistentHashing, Now: time.Now}),
@@ -80,11 +74,10 @@ func newServer(t testing.TB, collectorCount int) *Server {
 	manager, err := discovery.NewManager(discovery.Options{
 		Table: s.Table, Relabel: true, Patience: time.Hour, Problems: s.Problems, Log: log, Registerer: prometheus.NewRegistry(), Observer: unobserved{},
 	})
-	must(t, err)
+	testenv.Must(t, err)
 	s.Discovery = manager
-	for manager.Apply(t.Context(), set); !manager.Settled(); {
-		time.Sleep(time.Millisecond)
-	}
+	manager.Apply(t.Context(), set)
+	testenv.Eventually(t, func() error { return testenv.Equal("discovery has settled", manager.Settled(), true) })
 	s.Problems.Set(problem.Monitor, "ServiceMonitor shop/cart", errors.New("it is skipped: "+markup))
 	s.Table.SetCollectors(collectors(collectorCount))
 	s.Table.Open()
@@ -118,13 +111,13 @@ func TestAPI(t *testing.T) {
 		}
 	}
 	var links map[string]link
-	must(t, json.Unmarshal(ask(s, http.MethodGet, "/jobs").Body.Bytes(), &links))
+	testenv.Must(t, json.Unmarshal(ask(s, http.MethodGet, "/jobs").Body.Bytes(), &links))
 	if len(links) != 3 || links["serviceMonitor/shop/a b+c%/0"].Link != path {
 		t.Errorf("jobs: %v", links)
 	}
 	var groups []targetgroup.Group
 	long := ask(s, http.MethodGet, "/jobs/many/targets?collector_id=otel-collector-0").Body.Bytes()
-	if must(t, json.Unmarshal(long, &groups)); len(groups) != 2000 || len(long) < chunkSize {
+	if testenv.Must(t, json.Unmarshal(long, &groups)); len(groups) != 2000 || len(long) < chunkSize {
 		t.Errorf("%d targets in %d bytes", len(groups), len(long))
 	}
 	for _, path := range []string{"/jobs", "/scrape_configs"} {

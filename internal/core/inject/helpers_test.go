@@ -19,6 +19,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
+	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
 func TestMain(m *testing.M) {
@@ -29,24 +30,11 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// fataler is a test of either the testing or the rapid package.
-type fataler interface {
-	Helper()
-	Fatalf(format string, args ...any)
-}
-
-func must(t fataler, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatalf("%v", err)
-	}
-}
-
 // parse reads YAML in which "~/" stands for the prefix of the instrumentation annotations.
-func parse[T any](t fataler, text string) *T {
+func parse[T any](t testenv.Fataler, text string) *T {
 	t.Helper()
 	object := new(T)
-	must(t, yaml.UnmarshalStrict([]byte(strings.ReplaceAll(text, "~/", prefix)), object))
+	testenv.Must(t, yaml.UnmarshalStrict([]byte(strings.ReplaceAll(text, "~/", prefix)), object))
 	return object
 }
 
@@ -75,7 +63,7 @@ config:
   service: {pipelines: {traces: {receivers: [otlp], exporters: [debug]}}}
 `
 
-func (w world) pod(t fataler) *corev1.Pod {
+func (w world) pod(t testenv.Fataler) *corev1.Pod {
 	t.Helper()
 	pod := &corev1.Pod{
 		ObjectMeta: *parse[metav1.ObjectMeta](t, "{name: shop, namespace: retail, annotations: {"+w.annotations+"}, labels: {"+w.labels+"}}"),
@@ -87,7 +75,7 @@ func (w world) pod(t fataler) *corev1.Pod {
 	return pod
 }
 
-func (w world) facts(t fataler, pod *corev1.Pod) Facts {
+func (w world) facts(t testenv.Fataler, pod *corev1.Pod) Facts {
 	t.Helper()
 	settings, cluster := DefaultSettings(), objects.Cluster{Minor: cmp.Or(w.minor, 34)}
 	settings.Disabled = nil
@@ -123,28 +111,28 @@ func (w world) facts(t fataler, pod *corev1.Pod) Facts {
 	return f
 }
 
-func (w world) inject(t fataler) (*corev1.Pod, Result) {
+func (w world) inject(t testenv.Fataler) (*corev1.Pod, Result) {
 	t.Helper()
 	return w.injectInto(t, w.pod(t))
 }
 
-func (w world) injectInto(t fataler, pod *corev1.Pod) (*corev1.Pod, Result) {
+func (w world) injectInto(t testenv.Fataler, pod *corev1.Pod) (*corev1.Pod, Result) {
 	t.Helper()
 	before, err := json.Marshal(pod)
-	must(t, err)
+	testenv.Must(t, err)
 	result := Inject(pod, w.facts(t, pod))
 	if after, _ := json.Marshal(pod); !slices.Equal(before, after) {
 		t.Fatalf("Inject changed its argument to %s", after)
 	}
 	patched, err := result.Apply(before)
-	must(t, err)
+	testenv.Must(t, err)
 	injected := &corev1.Pod{}
-	must(t, json.Unmarshal(patched, injected))
+	testenv.Must(t, json.Unmarshal(patched, injected))
 	return injected, result
 }
 
 // resolveEnv does what the kubelet does. A field of the pod has its own path for a value.
-func resolveEnv(t fataler, c *corev1.Container, present envObjects) map[string]string {
+func resolveEnv(t testenv.Fataler, c *corev1.Container, present envObjects) map[string]string {
 	t.Helper()
 	values := map[string]string{}
 	for _, from := range c.EnvFrom {
@@ -195,7 +183,7 @@ func expand(text string, values map[string]string) string {
 }
 
 // readAttributes does what an SDK does, and fails on what a strict one refuses.
-func readAttributes(t fataler, text string) map[string]string {
+func readAttributes(t testenv.Fataler, text string) map[string]string {
 	t.Helper()
 	read := map[string]string{}
 	for pair := range strings.SplitSeq(text, ",") {

@@ -13,6 +13,8 @@ import (
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
+
+	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
 const (
@@ -184,7 +186,7 @@ func TestParts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			pod, _ := tc.inject(t)
 			got, err := yaml.Marshal(tc.part(pod))
-			must(t, err)
+			testenv.Must(t, err)
 			if diff := cmp.Diff(parse[any](t, tc.want), parse[any](t, string(got))); diff != "" {
 				t.Errorf("(-want +got)\n%s", diff)
 			}
@@ -238,7 +240,7 @@ func TestAnnotationsThatAreFullStayWithinTheLimit(t *testing.T) {
 	full := w.pod(t)
 	full.Annotations["a"] = strings.Repeat("x", apivalidation.TotalAnnotationSizeLimitB-120)
 	pod, _ := w.injectInto(t, full)
-	must(t, apivalidation.ValidateAnnotationsSize(pod.Annotations))
+	testenv.Must(t, apivalidation.ValidateAnnotationsSize(pod.Annotations))
 }
 
 // TestUnknownFieldsStayWhereTheyWere gives each item of a pod a field, future, that repeats its identity.
@@ -267,11 +269,11 @@ func TestUnknownFieldsStayWhereTheyWere(t *testing.T) {
 			"initContainers": marked("name", []string{"a", "x"}, 0, container), "containers": marked("name", []string{"b", "c", "y"}, 1, container),
 			"volumes": marked("name", []string{"data"}, 1, func(node) {}),
 		}})
-		must(t, err)
+		testenv.Must(t, err)
 		var pod corev1.Pod
-		must(t, json.Unmarshal(raw, &pod))
+		testenv.Must(t, json.Unmarshal(raw, &pod))
 		patched, err := Inject(&pod, w.facts(t, &pod)).Apply(raw)
-		must(t, err)
+		testenv.Must(t, err)
 
 		var visit func(any)
 		visit = func(value any) {
@@ -293,7 +295,7 @@ func TestUnknownFieldsStayWhereTheyWere(t *testing.T) {
 			}
 		}
 		var tree any
-		must(t, json.Unmarshal(patched, &tree))
+		testenv.Must(t, json.Unmarshal(patched, &tree))
 		if visit(tree); marks != 0 {
 			t.Fatalf("%d marks were lost or moved in %s", marks, patched)
 		}
@@ -302,7 +304,7 @@ func TestUnknownFieldsStayWhereTheyWere(t *testing.T) {
 
 func TestTheManualExplainsEveryReason(t *testing.T) {
 	manual, err := os.ReadFile("../../../docs/instrumentation.md")
-	must(t, err)
+	testenv.Must(t, err)
 	for _, reason := range AllReasons() {
 		if !strings.Contains(string(manual), "| `"+string(reason)+"` |") {
 			t.Errorf("%s has no row", reason)

@@ -12,9 +12,10 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
 // awkwardName would add a directive or run a command wherever it did not stay text.
@@ -49,16 +50,16 @@ func eachNode(t *testing.T, test func(*testing.T, node)) {
 			t.Parallel()
 			// The name is short, as it is part of a socket's.
 			root, err := os.MkdirTemp("", "node")
-			must(t, err)
-			t.Cleanup(func() { must(t, os.RemoveAll(root)) })
+			testenv.Must(t, err)
+			t.Cleanup(func() { testenv.Must(t, os.RemoveAll(root)) })
 			n := node{t, root}
 			n.write("/opt/opentelemetry/conf/opentelemetry_sdk_log4cxx.xml.template", "<file>__agent_log_dir__/sdk.log</file>")
 			for _, folder := range []string{moduleFolder, clonedFolder, "/bin"} {
-				must(t, os.MkdirAll(root+folder, 0o750))
+				testenv.Must(t, os.MkdirAll(root+folder, 0o750))
 			}
 			// These are all that a custom image must have.
 			for _, tool := range []string{"sh", "cp", "sed", "cat", "mv"} {
-				must(t, os.Symlink(program(t, map[bool]string{false: tool, true: "busybox"}[busybox]), root+"/bin/"+tool))
+				testenv.Must(t, os.Symlink(program(t, map[bool]string{false: tool, true: "busybox"}[busybox]), root+"/bin/"+tool))
 			}
 			test(t, n)
 		})
@@ -66,13 +67,13 @@ func eachNode(t *testing.T, test func(*testing.T, node)) {
 }
 
 func (n node) write(path, text string) {
-	must(n.t, os.MkdirAll(filepath.Dir(n.root+path), 0o750))
-	must(n.t, os.WriteFile(n.root+path, []byte(text), 0o600))
+	testenv.Must(n.t, os.MkdirAll(filepath.Dir(n.root+path), 0o750))
+	testenv.Must(n.t, os.WriteFile(n.root+path, []byte(text), 0o600))
 }
 
 func (n node) read(path string) string {
 	text, err := os.ReadFile(n.root + path)
-	must(n.t, err)
+	testenv.Must(n.t, err)
 	return string(text)
 }
 
@@ -98,8 +99,8 @@ func (n node) start(pod *corev1.Pod, present envObjects, folder string) (output 
 			n.t.Fatalf("%s: %v: %s", c.Name, err, said)
 		}
 	}
-	must(n.t, os.RemoveAll(n.root+folder))
-	must(n.t, os.Rename(n.root+clonedFolder, n.root+folder))
+	testenv.Must(n.t, os.RemoveAll(n.root+folder))
+	testenv.Must(n.t, os.Rename(n.root+clonedFolder, n.root+folder))
 	return output
 }
 
@@ -122,7 +123,7 @@ func TestApacheReadsWhatTheScriptWrites(t *testing.T) {
 		apache := program(t, "apache2")
 		// As in a ConfigMap's volume, the file is a link, and it lacks a last line break.
 		n.write(folder+"/..data/httpd.conf", "LoadModule mpm_event_module /usr/lib/apache2/modules/mod_mpm_event.so\nServerName localhost\nErrorLog /dev/null")
-		must(t, os.Symlink("..data/httpd.conf", n.root+folder+"/httpd.conf"))
+		testenv.Must(t, os.Symlink("..data/httpd.conf", n.root+folder+"/httpd.conf"))
 		w := world{annotations: `~/inject-apache-httpd: "true", resource.opentelemetry.io/service.namespace: shops`, instrumentation: `
 exporter: {endpoint: "https://$(OTEL_NODE_IP):4317", tls: {secretName: tls, ca_file: ca.crt}}
 apacheHttpd:
@@ -172,19 +173,22 @@ func (n node) nginx(args ...string) *exec.Cmd {
 func (n node) askNginx() string {
 	server := n.nginx()
 	server.Stderr = n.t.Output()
-	must(n.t, server.Start())
+	testenv.Must(n.t, server.Start())
 	defer func() { _, _ = server.Process.Kill(), server.Wait() }()
 	client := http.Client{Transport: &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", n.root+"/socket")
 	}}}
-	for end := time.Now().Add(30 * time.Second); time.Now().Before(end); time.Sleep(10 * time.Millisecond) {
-		if response, err := client.Get("http://nginx/"); err == nil {
-			body, _ := io.ReadAll(response.Body)
-			must(n.t, response.Body.Close())
-			return string(body)
+	var body []byte
+	testenv.Eventually(n.t, func() error {
+		response, err := client.Get("http://nginx/")
+		if err != nil {
+			return err
 		}
-	}
-	return "no answer"
+		defer response.Body.Close()
+		body, err = io.ReadAll(response.Body)
+		return err
+	})
+	return string(body)
 }
 
 var nginxWorld = world{

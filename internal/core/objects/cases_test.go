@@ -21,6 +21,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/allocator"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
+	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
 // A case is an entry of a file under testdata.
@@ -64,12 +65,12 @@ func TestCases(t *testing.T) {
 	}
 	for _, file := range files {
 		text, err := os.ReadFile(file)
-		must(t, err)
+		testenv.Must(t, err)
 		var entries []json.RawMessage
-		must(t, yaml.Unmarshal(text, &entries))
+		testenv.Must(t, yaml.Unmarshal(text, &entries))
 		for _, entry := range entries {
 			c := buildCase{Settings: objects.DefaultSettings(), Cluster: objects.Cluster{Minor: 34}}
-			must(t, yaml.UnmarshalStrict(entry, &c))
+			testenv.Must(t, yaml.UnmarshalStrict(entry, &c))
 			t.Run(strings.TrimSuffix(filepath.Base(file), ".yaml")+"/"+c.Name, c.run)
 		}
 	}
@@ -141,7 +142,7 @@ func describe(t *testing.T, plan objects.Plan) any {
 	}
 	if file := configOf(plan); file != "" {
 		var config any
-		must(t, yaml.Unmarshal([]byte(file), &config))
+		testenv.Must(t, yaml.Unmarshal([]byte(file), &config))
 		parts["file"], parts["config"] = file, config
 	}
 	return generic(t, parts)
@@ -187,12 +188,12 @@ func checkFindings(t *testing.T, sort string, findings []finding.Finding, want [
 
 func decode[T any](t *testing.T, base string, patch map[string]any) *T {
 	var merged map[string]any
-	must(t, yaml.Unmarshal([]byte(base), &merged))
+	testenv.Must(t, yaml.Unmarshal([]byte(base), &merged))
 	overlay(merged, patch)
 	data, err := json.Marshal(merged)
-	must(t, err)
+	testenv.Must(t, err)
 	resource := new(T)
-	must(t, json.Unmarshal(data, resource))
+	testenv.Must(t, json.Unmarshal(data, resource))
 	return resource
 }
 
@@ -211,7 +212,7 @@ func overlay(base, patch map[string]any) {
 
 func generic(t *testing.T, value any) (decoded any) {
 	data, err := json.Marshal(value)
-	must(t, err)
-	must(t, json.Unmarshal(data, &decoded))
+	testenv.Must(t, err)
+	testenv.Must(t, json.Unmarshal(data, &decoded))
 	return decoded
 }

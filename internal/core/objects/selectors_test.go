@@ -22,6 +22,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/allocator"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
+	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
 // revision is all that an edit, or a new setting of the operator, may change.
@@ -64,7 +65,7 @@ func (r revision) allocator(selectedName string) objects.Plan {
 
 func TestSelectorsMatchOldAndNewPodsAfterAnyEdit(t *testing.T) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		must(t, flag.Set("rapid.seed", "1"))
+		testenv.Must(t, flag.Set("rapid.seed", "1"))
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		name, namespace := rapid.StringMatching(`[a-z]([a-z.]{0,39}[a-z])?`).Draw(t, "name"), rapid.StringMatching(`[a-z]{1,63}`).Draw(t, "namespace")
