@@ -22,7 +22,8 @@ func KeepsImageVolumes(ctx context.Context, writer client.Writer, namespace stri
 	pod, labels := inject.ProbePod(namespace), map[string]string{"app.kubernetes.io/name": "otelkeeper-probe"}
 	container := &pod.Spec.Containers[0]
 	container.VolumeMounts = []corev1.VolumeMount{{Name: "agent", MountPath: "/agent", SubPath: "agent", ReadOnly: true}}
-	pod.Spec.Volumes = []corev1.Volume{{Name: "agent", VolumeSource: corev1.VolumeSource{Image: &corev1.ImageVolumeSource{Reference: container.Image}}}}
+	image := &corev1.ImageVolumeSource{Reference: container.Image}
+	pod.Spec.Volumes = []corev1.Volume{{Name: "agent", VolumeSource: corev1.VolumeSource{Image: image}}}
 	probe := &appsv1.Deployment{
 		ObjectMeta: metav1.ObjectMeta{GenerateName: pod.GenerateName, Namespace: namespace},
 		Spec: appsv1.DeploymentSpec{

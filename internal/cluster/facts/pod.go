@@ -11,12 +11,12 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	policyv1alpha1 "github.com/otelkeeper/otelkeeper/api/policy/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
@@ -64,17 +64,11 @@ func remember[T any](memo *cache.LRUExpireCache, key any, ttl time.Duration, loa
 	return value, err
 }
 
-func metadataOf(kind schema.GroupVersionKind) *metav1.PartialObjectMetadata {
-	object := &metav1.PartialObjectMetadata{}
-	object.SetGroupVersionKind(kind)
-	return object
-}
-
 // Request says what a pod asks for. If the namespace or the policies cannot be read, it returns
 // what is known without them together with the error.
 func (p *Pods) Request(ctx context.Context, pod metav1.Object) (inject.Request, error) {
 	key := client.ObjectKey{Name: pod.GetNamespace()}
-	namespace := metadataOf(corev1.SchemeGroupVersion.WithKind("Namespace"))
+	namespace := kube.Metadata(corev1.SchemeGroupVersion.WithKind("Namespace"))
 	err := p.Cached.Get(ctx, key, namespace, client.UnsafeDisableDeepCopy)
 	if err != nil {
 		live, cancel := context.WithTimeout(ctx, readTimeout)
@@ -113,13 +107,11 @@ func (p *Pods) Select(ctx context.Context, pod metav1.Object) (inject.Selection,
 	if err != nil {
 		return inject.Selection{}, err
 	}
-	// A pod that mounted its certificates is not made stale by their loss.
-	annotations := pod.GetAnnotations()
-	checkTLS := annotations[inject.AnnotationHash] == "" ||
-		slices.Contains(inject.Reasons(annotations[inject.AnnotationReason]), inject.ReasonTLSObjectMissing)
-	s := &selector{Pods: p, namespace: pod.GetNamespace(), checkTLS: checkTLS}
-	selection := s.choose(ctx, request)
-	return selection, s.err
+	choices, err := p.choose(ctx, request.Asks, p.findCached)
+	if inject.AwaitsTLSObjects(pod) {
+		p.checkTLSObjects(ctx, pod.GetNamespace(), choices)
+	}
+	return inject.NewSelection(request, choices, p.Settings), err
 }
 
 // Gather returns everything that inject.Inject needs for a pod. What cannot be read becomes a problem.
@@ -130,10 +122,14 @@ func (p *Pods) Gather(ctx context.Context, pod *corev1.Pod) inject.Facts {
 			request.Asks[i].Problem = inject.NewProblem(inject.ReasonLookupFailed, "%v", err)
 		}
 	}
-	s := &selector{Pods: p, namespace: pod.Namespace, checkTLS: true, confirm: true}
 	selecting, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	f := inject.Facts{Selection: s.choose(selecting, request), Cluster: p.Cluster()}
+	choices, _ := p.choose(selecting, request.Asks, p.findConfirmed) // A failure is its choice's problem.
+	for _, missing := range p.checkTLSObjects(selecting, pod.Namespace, choices) {
+		// It may be created a moment before the next pod, which must then find it.
+		p.reads.Remove(missing)
+	}
+	f := inject.Facts{Selection: inject.NewSelection(request, choices, p.Settings), Cluster: p.Cluster()}
 	if !slices.ContainsFunc(f.Choices, func(c inject.Choice) bool { return c.Problem == nil }) {
 		return f
 	}
@@ -144,7 +140,8 @@ func (p *Pods) Gather(ctx context.Context, pod *corev1.Pod) inject.Facts {
 	if sources := inject.EnvSources(pod, f.Selection); len(sources) > 0 {
 		reading.Go(func() { f.EnvKeys = p.envKeys(describing, pod.Namespace, sources) })
 	}
-	if f.Owners, err = p.Owners(describing, pod); err != nil {
+	f.Owners, err = p.Owners(describing, pod)
+	if err != nil {
 		f.OwnerProblem = inject.NewProblem(inject.ReasonOwnerUnknown, "the workload's name may be missing from the attributes: %v", err)
 	}
 	reading.Wait()

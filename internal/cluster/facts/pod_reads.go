@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 const (
@@ -57,7 +58,7 @@ func (p *Pods) Owners(ctx context.Context, pod metav1.Object) ([]metav1.OwnerRef
 		above, err := remember(p.reads, k, ownerTTL, func() ([]metav1.OwnerReference, error) {
 			limited, cancel := context.WithTimeout(ctx, readTimeout)
 			defer cancel()
-			object := metadataOf(kind)
+			object := kube.Metadata(kind)
 			err := p.Live.Get(limited, k.ObjectKey, object)
 			return object.OwnerReferences, err
 		})
@@ -86,7 +87,9 @@ func (p *Pods) envKeys(ctx context.Context, namespace string, sources []inject.E
 		turns <- struct{}{}
 		reading.Go(func() {
 			defer func() { <-turns }()
-			keys, err := remember(p.reads, key{source, namespace}, briefly, func() (inject.EnvKeys, error) { return p.readKeys(ctx, namespace, source) })
+			keys, err := remember(p.reads, key{source, namespace}, briefly, func() (inject.EnvKeys, error) {
+				return p.readKeys(ctx, namespace, source)
+			})
 			if err == nil && keys != nil {
 				lock.Lock()
 				defer lock.Unlock()

@@ -23,6 +23,19 @@ type Choice struct {
 	Fallback *Problem
 }
 
+// ImageVolumeFallback returns the Fallback of a choice that asks for an image volume, given whether
+// the API server keeps such volumes or why that is unknown. It is nil if the agent can be mounted.
+func ImageVolumeFallback(kept bool, unknown error) *Problem {
+	switch {
+	case unknown != nil:
+		return NewProblem(ReasonImageVolumeUnavailable, "the agent is copied: %v", unknown)
+	case !kept:
+		return NewProblem(ReasonImageVolumeUnavailable, "the agent is copied, as the API server does not keep image volumes: "+
+			"they need Kubernetes 1.33 or later and the ImageVolume feature gate")
+	}
+	return nil
+}
+
 // NewSelection applies the rules that span the choices, which it takes over.
 func NewSelection(request Request, choices []Choice, s Settings) Selection {
 	var annotated []*Choice

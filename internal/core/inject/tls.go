@@ -2,13 +2,43 @@ package inject
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
+
+// TLSObjects returns the Secret and the ConfigMap that a pod in namespace mounts for this source.
+func (s *Source) TLSObjects(namespace string) []kube.Ref {
+	var refs []kube.Ref
+	if s.TLS.SecretName != "" {
+		refs = append(refs, kube.Ref{Kind: "Secret", Namespace: namespace, Name: s.TLS.SecretName})
+	}
+	if s.TLS.ConfigMapName != "" {
+		refs = append(refs, kube.Ref{Kind: "ConfigMap", Namespace: namespace, Name: s.TLS.ConfigMapName})
+	}
+	return refs
+}
+
+// TLSObjectMissing is the problem with one of TLSObjects that does not exist. The agent is left out,
+// because the kubelet would keep the whole pod waiting for the volume.
+func TLSObjectMissing(object kube.Ref) *Problem {
+	return NewProblem(ReasonTLSObjectMissing,
+		"spec.exporter.tls names %s %s: create it in the pod's namespace, %s", object.Kind, object.Name, object.Namespace)
+}
+
+// AwaitsTLSObjects reports whether the existence of TLSObjects matters to the state of a pod that
+// exists. One that has mounted its certificates is not made stale by their loss.
+func AwaitsTLSObjects(pod metav1.Object) bool {
+	annotations := pod.GetAnnotations()
+	return annotations[AnnotationHash] == "" || slices.Contains(Reasons(annotations[AnnotationReason]), ReasonTLSObjectMissing)
+}
 
 func tlsMountPath(kind, name string) string { return "/otel-auto-instrumentation-" + kind + "-" + name }
 
@@ -40,7 +70,8 @@ func (j *job) mountTLS(t *target) {
 	}
 	if tls.ConfigMapName != "" {
 		object := corev1.LocalObjectReference{Name: tls.ConfigMapName}
-		j.mountObject(t, "configmap", tls.ConfigMapName, corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: object}})
+		source := corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: object}}
+		j.mountObject(t, "configmap", tls.ConfigMapName, source)
 	}
 }
 

@@ -20,5 +20,8 @@ func (c Cluster) NativeSidecars() bool { return c.Minor >= 29 }
 // SleepHook reports whether a lifecycle hook may sleep without a program in the image.
 func (c Cluster) SleepHook() bool { return c.Minor >= 30 }
 
+// ImageVolumesByDefault reports whether an image can be a volume without a feature gate.
+func (c Cluster) ImageVolumesByDefault() bool { return c.Minor >= 35 }
+
 // TrafficDistribution reports whether Services have that field.
 func (c Cluster) TrafficDistribution() bool { return c.Minor >= 30 }
