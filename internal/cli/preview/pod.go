@@ -19,11 +19,15 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
 	"github.com/otelkeeper/otelkeeper/internal/cluster/facts"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
 // generated stands for the part of a name that a controller makes up.
 const generated = "xxxxx"
+
+// podOwnerKinds has the workloads that do not own their pods, each with the kind that it makes for that.
+var podOwnerKinds = map[string]string{kube.KindDeployment: "ReplicaSet", "CronJob": "Job"}
 
 // Workload is a pod, or any object with a pod template.
 type Workload struct {
@@ -34,7 +38,7 @@ type Workload struct {
 
 // AsWorkload knows a workload by its shape, so that other projects' kinds count too.
 func AsWorkload(object *unstructured.Unstructured) (Workload, bool) {
-	if object.GetAPIVersion() == "v1" && object.GetKind() == "Pod" {
+	if object.GetAPIVersion() == "v1" && object.GetKind() == kube.KindPod {
 		return Workload{Object: object}, true
 	}
 	for _, template := range [][]string{{"spec", "template"}, {"spec", "jobTemplate", "spec", "template"}} {
@@ -64,12 +68,12 @@ func (w Workload) pod() (*unstructured.Unstructured, []metav1.OwnerReference) {
 	if pod.Object["metadata"] == nil {
 		delete(pod.Object, "metadata")
 	}
-	pod.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("Pod"))
+	pod.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind(kube.KindPod))
 	pod.SetNamespace(w.Object.GetNamespace())
 	pod.SetName("")
 
 	owners := []metav1.OwnerReference{controllerRef(w.Object)}
-	if between, ok := map[string]string{"Deployment": "ReplicaSet", "CronJob": "Job"}[w.Object.GetKind()]; ok {
+	if between, ok := podOwnerKinds[w.Object.GetKind()]; ok {
 		owner := owners[0]
 		owner.Kind, owner.Name, owner.UID = between, owner.Name+"-"+generated, ""
 		owners = []metav1.OwnerReference{owner, owners[0]}

@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
@@ -32,28 +33,35 @@ type Rendered struct {
 // Validate returns every problem of the input, sorted. What an item only refers to may be in the
 // cluster, so its absence is no problem here.
 func (o *Operator) Validate(ctx context.Context, in *Input) ([]manifest.Problem, error) {
-	_, problems, err := (&pass{Operator: o, in: in}).run(ctx)
+	p := &pass{Operator: o, in: in, ignored: elsewhere}
+	_, problems, err := p.run(ctx, p.checkResource)
 	return problems, err
 }
 
 // Render returns the objects that the input's resources get and the pods that its workloads get,
 // and its problems. An item with an error gives no objects.
 func (o *Operator) Render(ctx context.Context, in *Input) ([]Rendered, []manifest.Problem, error) {
-	return (&pass{Operator: o, in: in, rendering: true}).run(ctx)
+	p := &pass{Operator: o, in: in}
+	return p.run(ctx, p.renderResource)
 }
 
+// pass goes once over the items of an input.
 type pass struct {
 	*Operator
 
-	in        *Input
-	rendering bool
+	in *Input
+	// ignored lists the reasons that are no problem of a workload.
+	ignored []inject.Reason
 }
 
-func (p *pass) run(ctx context.Context) ([]Rendered, []manifest.Problem, error) {
+// itemStep returns what comes of one item, and its findings.
+type itemStep func(context.Context, *unstructured.Unstructured) ([]Rendered, finding.Report, error)
+
+func (p *pass) run(ctx context.Context, resourceStep itemStep) ([]Rendered, []manifest.Problem, error) {
 	var all []Rendered
 	problems := slices.Clone(p.in.Problems)
 	for _, item := range p.in.Items {
-		step := p.resource
+		step := resourceStep
 		if _, ok := AsWorkload(item.Object); ok {
 			step = p.workload
 		}
@@ -76,7 +84,8 @@ func (p *pass) run(ctx context.Context) ([]Rendered, []manifest.Problem, error) 
 func (i *Item) followsFromSchema(f finding.Finding) bool {
 	return slices.ContainsFunc(i.Refused, func(refused finding.Finding) bool {
 		rest, below := strings.CutPrefix(f.Field, refused.Field)
-		return f.Field == "spec" || below && (rest == "" || rest[0] == '.' || rest[0] == '[')
+		endsAtAField := rest == "" || rest[0] == '.' || rest[0] == '['
+		return f.Field == "spec" || (below && endsAtAField)
 	})
 }
 
@@ -84,14 +93,19 @@ func title(object *unstructured.Unstructured) string {
 	return fmt.Sprintf("%s %s/%s", object.GetKind(), object.GetNamespace(), object.GetName())
 }
 
-func (p *pass) resource(ctx context.Context, object *unstructured.Unstructured) ([]Rendered, finding.Report, error) {
+func (p *pass) checkResource(ctx context.Context, object *unstructured.Unstructured) ([]Rendered, finding.Report, error) {
 	outcome, err := p.Resource(ctx, object)
-	if err != nil || !p.rendering {
-		return nil, outcome.Checked, err
+	return nil, outcome.Checked, err
+}
+
+func (p *pass) renderResource(ctx context.Context, object *unstructured.Unstructured) ([]Rendered, finding.Report, error) {
+	outcome, err := p.Resource(ctx, object)
+	if err != nil {
+		return nil, finding.Report{}, err
 	}
 	plan := outcome.Plan
 	plan.Warnings = append(plan.Warnings, plan.Waiting...)
-	if state, _, _ := unstructured.NestedString(object.Object, "spec", "managementState"); state == "unmanaged" {
+	if state, _, _ := unstructured.NestedString(object.Object, "spec", "managementState"); state == string(v1beta1.Unmanaged) {
 		plan.Warnf("spec.managementState", "is unmanaged, so the operator makes no objects")
 		return nil, plan.Report, nil
 	}
@@ -102,7 +116,8 @@ func (p *pass) resource(ctx context.Context, object *unstructured.Unstructured) 
 	var all []Rendered
 	for i, built := range slices.Concat(plan.Objects, plan.Manual) {
 		r := Rendered{Comments: []string{"For " + title(object)}, Manual: i >= len(plan.Objects)}
-		if r.Object, err = asManifest(built); err != nil {
+		r.Object, err = asManifest(built)
+		if err != nil {
 			return nil, plan.Report, err
 		}
 		if r.Manual {
@@ -121,13 +136,13 @@ func (p *pass) resource(ctx context.Context, object *unstructured.Unstructured) 
 
 // embedded renders a collector's generated TargetAllocator in turn.
 func (p *pass) embedded(ctx context.Context, owner, child *unstructured.Unstructured, report *finding.Report) ([]Rendered, error) {
-	if !Is(child, AllocatorKind) {
+	if child.GroupVersionKind() != kube.Allocator.GroupVersionKind {
 		return nil, nil
 	}
 	stored := child.DeepCopy()
 	p.in.schemas.Admit(stored)
 	stored.SetOwnerReferences([]metav1.OwnerReference{controllerRef(owner)})
-	rendered, found, err := p.resource(ctx, stored)
+	rendered, found, err := p.renderResource(ctx, stored)
 	report.Errors, report.Warnings = addEmbedded(report.Errors, found.Errors), addEmbedded(report.Warnings, found.Warnings)
 	return rendered, err
 }
@@ -175,8 +190,8 @@ func (p *pass) workload(ctx context.Context, object *unstructured.Unstructured) 
 	for _, d := range injection.Decisions {
 		r.Comments = append(r.Comments, describe(d))
 		for _, problem := range d.Problems {
-			if p.rendering || !slices.Contains(elsewhere, problem.Reason) {
-				report.Warnf(field, "%s: %s: %s", problem.Reason, d.Language, problem.Message)
+			if !slices.Contains(p.ignored, problem.Reason) {
+				report.Warnf(field, "%s", inject.LanguageProblem{Language: d.Language, Problem: problem})
 			}
 		}
 	}
@@ -212,7 +227,8 @@ func (w Workload) Invalid(err error) (report finding.Report) {
 	case ok && wrongType.Type.Kind() == reflect.String:
 		report.Errorf(w.Field(wrongType.Field), "is not a string: put it in quotes")
 	case ok:
-		report.Errorf(w.Field(wrongType.Field), "cannot be of type %s: remove its quotes, or check its form and indentation", wrongType.Value)
+		report.Errorf(w.Field(wrongType.Field),
+			"cannot be of type %s: remove its quotes, or check its form and indentation", wrongType.Value)
 	default:
 		report.Errorf(w.Field("spec"), "is not a valid pod: %v", err)
 	}

@@ -8,6 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // MinReadySeconds is how long a new pod must stay ready before an old one goes. It catches a pod
@@ -19,7 +21,7 @@ const MinReadySeconds = 5
 func (o Owner) Deployment(p Pod, strategy appsv1.DeploymentStrategy) *appsv1.Deployment {
 	template := o.PodTemplate(p)
 	return &appsv1.Deployment{
-		TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: "Deployment"},
+		TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: kube.KindDeployment},
 		ObjectMeta: o.Meta(p.Name),
 		Spec: appsv1.DeploymentSpec{
 			Replicas:        new(ptr.Deref(p.Spec.Replicas, 1)),

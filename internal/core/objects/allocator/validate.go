@@ -16,14 +16,13 @@ import (
 const defaultDuration = 30 * time.Second
 
 // ValidateAllocation checks the settings under field that an allocator has in either form.
+// Of the budget it checks only that the strategy allows one.
 func ValidateAllocation(field string, a v1beta1.Allocation, budget *v1beta1.DisruptionBudget) (r finding.Report) {
 	objects.OneOf(&r, field+".allocationStrategy", a.AllocationStrategy, v1beta1.ConsistentHashing, v1beta1.LeastWeighted, v1beta1.PerNode)
 	objects.OneOf(&r, field+".filterStrategy", ptr.Deref(a.FilterStrategy, ""), v1beta1.FilterRelabelConfig)
-	ValidateDuration(&r, field+".collectorNotReadyGracePeriod", a.CollectorNotReadyGracePeriod, true)
+	validateGracePeriod(&r, field+".collectorNotReadyGracePeriod", a.CollectorNotReadyGracePeriod)
 	if budget != nil && a.AllocationStrategy == v1beta1.LeastWeighted {
 		r.Errorf(field+".podDisruptionBudget", "cannot be used with least-weighted, whose replicas do not agree on the targets: remove it")
-	} else if field != "spec" { // A TargetAllocator's own is among its common settings.
-		r.Merge(objects.ValidateBudget(field+".podDisruptionBudget", budget))
 	}
 	validatePrometheusCR(&r, field+".prometheusCR", a.PrometheusCR)
 	r.Merge(ValidateMTLS(field+".mtls", a.MTLS))
@@ -50,10 +49,19 @@ func ValidatePairing(field string, mode v1beta1.Mode, strategy v1beta1.Allocatio
 	return r
 }
 
-// ValidateDuration checks that d, if set, is above zero, or zero where that is allowed.
-func ValidateDuration(r *finding.Report, field string, d v1beta1.Duration, zeroAllowed bool) {
-	if value, err := d.Parse(defaultDuration); err != nil || value < 0 || value == 0 && !zeroAllowed {
-		r.Errorf(field, "is %q: write a positive duration in h, m and s, such as 1m30s", d)
+const invalidDuration = "is %q: write a positive duration in h, m and s, such as 1m30s"
+
+// ValidateInterval checks that d, if set, is above zero.
+func ValidateInterval(r *finding.Report, field string, d v1beta1.Duration) {
+	if value, err := d.Parse(defaultDuration); err != nil || value <= 0 {
+		r.Errorf(field, invalidDuration, d)
+	}
+}
+
+// validateGracePeriod also allows zero.
+func validateGracePeriod(r *finding.Report, field string, d v1beta1.Duration) {
+	if value, err := d.Parse(defaultDuration); err != nil || value < 0 {
+		r.Errorf(field, invalidDuration, d)
 	}
 }
 
@@ -70,8 +78,8 @@ func validatePrometheusCR(r *finding.Report, field string, cr v1beta1.Prometheus
 	if len(cr.AllowNamespaces) > 0 && len(cr.DenyNamespaces) > 0 {
 		r.Errorf(field+".denyNamespaces", "cannot be combined with allowNamespaces: keep one of the lists")
 	}
-	ValidateDuration(r, field+".scrapeInterval", cr.ScrapeInterval, false)
-	ValidateDuration(r, field+".evaluationInterval", cr.EvaluationInterval, false)
+	ValidateInterval(r, field+".scrapeInterval", cr.ScrapeInterval)
+	ValidateInterval(r, field+".evaluationInterval", cr.EvaluationInterval)
 	selects := false
 	for _, kind := range monitorKinds(cr) {
 		selects = selects || kind.selector != nil
@@ -100,7 +108,8 @@ func ValidateMTLS(field string, mtls *v1beta1.MTLS) (r finding.Report) {
 	}
 	field += ".tls"
 	tls := ptr.Deref(mtls.TLS, v1beta1.MTLSCertificates{})
-	if authority := ptr.Deref(tls.CertificateAuthorityCertificate, v1beta1.AuthoritySource{}); (authority.Secret == nil) == (authority.ConfigMap == nil) {
+	authority := ptr.Deref(tls.CertificateAuthorityCertificate, v1beta1.AuthoritySource{})
+	if (authority.Secret == nil) == (authority.ConfigMap == nil) {
 		r.Errorf(field+".certificateAuthorityCertificate", "must have exactly one of secret and configMap when useCertManager is false")
 	}
 	requirePair := func(name string, pair *v1beta1.KeyPairSource) {

@@ -7,6 +7,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/allocator"
 )
@@ -23,7 +24,7 @@ func (c *collector) addAllocator(plan *objects.Plan) {
 	// Argo CD may track by this label. Other children get a value of ours in its place.
 	delete(labels, objects.LabelInstance)
 	plan.Objects = append(plan.Objects, &v1alpha1.TargetAllocator{
-		TypeMeta: metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: "TargetAllocator"},
+		TypeMeta: metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: kube.KindAllocator},
 		ObjectMeta: metav1.ObjectMeta{
 			Name: c.resource.Name, Namespace: c.resource.Namespace, Labels: labels, Annotations: objects.Merge(c.owner.Annotations),
 		},
@@ -42,9 +43,12 @@ func (c *collector) addAllocator(plan *objects.Plan) {
 
 func (c *collector) validateAllocator(r *finding.Report) {
 	embedded := c.spec.TargetAllocator
-	allocator.ValidateDuration(r, embeddedField+".collectorTargetReloadInterval", embedded.CollectorTargetReloadInterval, false)
+	allocator.ValidateInterval(r, embeddedField+".collectorTargetReloadInterval", embedded.CollectorTargetReloadInterval)
 	if embedded.Enabled {
 		r.Merge(allocator.ValidateAllocation(embeddedField, embedded.Allocation, embedded.PodDisruptionBudget))
+		if embedded.AllocationStrategy != v1beta1.LeastWeighted { // That one may have no budget at all.
+			r.Merge(objects.ValidateBudget(embeddedField+".podDisruptionBudget", embedded.PodDisruptionBudget))
+		}
 		r.Merge(allocator.ValidatePairing(embeddedField, c.spec.Mode, embedded.AllocationStrategy))
 		r.Merge(objects.ValidateLabels(embeddedField+".observability.metrics.extraLabels", embedded.Observability.Metrics.ExtraLabels))
 		atLeast(r, embeddedField+".replicas", embedded.Replicas, 0)

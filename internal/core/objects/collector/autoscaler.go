@@ -10,6 +10,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
@@ -54,7 +55,7 @@ func (c *collector) addAutoscaler(plan *objects.Plan) {
 		ObjectMeta: c.owner.Meta(c.name),
 		Spec: autoscalingv2.HorizontalPodAutoscalerSpec{
 			ScaleTargetRef: autoscalingv2.CrossVersionObjectReference{
-				APIVersion: v1beta1.GroupVersion.String(), Kind: "OpenTelemetryCollector", Name: c.resource.Name,
+				APIVersion: v1beta1.GroupVersion.String(), Kind: kube.KindCollector, Name: c.resource.Name,
 			},
 			MinReplicas: new(ptr.Deref(a.MinReplicas, plan.MinReplicas)),
 			MaxReplicas: *a.MaxReplicas,

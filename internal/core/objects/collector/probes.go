@@ -25,7 +25,8 @@ func (c *collector) addProbes(container *corev1.Container) {
 		return
 	}
 	if port, ok := c.readinessPort(); ok {
-		container.ReadinessProbe = tune(corev1.Probe{ProbeHandler: tcpHandler(port), PeriodSeconds: tcpProbePeriodSeconds}, c.spec.ReadinessProbe)
+		probe := corev1.Probe{ProbeHandler: tcpHandler(port), PeriodSeconds: tcpProbePeriodSeconds}
+		container.ReadinessProbe = tune(probe, c.spec.ReadinessProbe)
 	}
 }
 
@@ -79,25 +80,31 @@ func tuneKilling(probe corev1.Probe, timing *v1beta1.Probe) *corev1.Probe {
 }
 
 func (c *collector) validateProbes(r *finding.Report) {
-	validateProbe(r, "spec.livenessProbe", c.spec.LivenessProbe, true)
-	validateProbe(r, "spec.readinessProbe", c.spec.ReadinessProbe, false)
-	validateProbe(r, "spec.startupProbe", c.spec.StartupProbe, true)
+	validateKillingProbe(r, "spec.livenessProbe", ptr.Deref(c.spec.LivenessProbe, v1beta1.Probe{}))
+	validateReadinessProbe(r, "spec.readinessProbe", ptr.Deref(c.spec.ReadinessProbe, v1beta1.Probe{}))
+	validateKillingProbe(r, "spec.startupProbe", ptr.Deref(c.spec.StartupProbe, v1beta1.Probe{}))
 }
 
-func validateProbe(r *finding.Report, field string, probe *v1beta1.Probe, kills bool) {
-	if probe == nil {
-		return
-	}
+func validateTiming(r *finding.Report, field string, probe v1beta1.Probe) {
 	atLeast(r, field+".initialDelaySeconds", probe.InitialDelaySeconds, 0)
 	atLeast(r, field+".timeoutSeconds", probe.TimeoutSeconds, 1)
 	atLeast(r, field+".periodSeconds", probe.PeriodSeconds, 1)
 	atLeast(r, field+".successThreshold", probe.SuccessThreshold, 1)
 	atLeast(r, field+".failureThreshold", probe.FailureThreshold, 1)
 	atLeast(r, field+".terminationGracePeriodSeconds", probe.TerminationGracePeriodSeconds, 1)
-	if kills && ptr.Deref(probe.SuccessThreshold, 1) > 1 {
+}
+
+// validateKillingProbe checks a probe whose failure has the kubelet stop the container.
+func validateKillingProbe(r *finding.Report, field string, probe v1beta1.Probe) {
+	validateTiming(r, field, probe)
+	if ptr.Deref(probe.SuccessThreshold, 1) > 1 {
 		r.Warnf(field+".successThreshold", "is ignored, because Kubernetes allows only 1 on this probe: remove it")
 	}
-	if !kills && probe.TerminationGracePeriodSeconds != nil {
+}
+
+func validateReadinessProbe(r *finding.Report, field string, probe v1beta1.Probe) {
+	validateTiming(r, field, probe)
+	if probe.TerminationGracePeriodSeconds != nil {
 		r.Warnf(field+".terminationGracePeriodSeconds", "is ignored, because this probe never stops the container: remove it")
 	}
 }

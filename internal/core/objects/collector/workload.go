@@ -12,6 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
@@ -103,7 +104,7 @@ func (c *collector) podSecurityContext() *corev1.PodSecurityContext {
 func (c *collector) daemonSet(pod objects.Pod) *appsv1.DaemonSet {
 	pod.Spec.TopologySpreadConstraints = nil
 	return &appsv1.DaemonSet{
-		TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: "DaemonSet"},
+		TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: kube.KindDaemonSet},
 		ObjectMeta: c.owner.Meta(c.name),
 		Spec: appsv1.DaemonSetSpec{
 			Selector:        c.owner.LabelSelector(),
@@ -116,7 +117,7 @@ func (c *collector) daemonSet(pod objects.Pod) *appsv1.DaemonSet {
 
 func (c *collector) statefulSet(pod objects.Pod) *appsv1.StatefulSet {
 	return &appsv1.StatefulSet{
-		TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: "StatefulSet"},
+		TypeMeta:   metav1.TypeMeta{APIVersion: "apps/v1", Kind: kube.KindStatefulSet},
 		ObjectMeta: c.owner.Meta(c.name),
 		Spec: appsv1.StatefulSetSpec{
 			Replicas:                             pod.Spec.Replicas,
