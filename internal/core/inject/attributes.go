@@ -106,7 +106,7 @@ func (j *job) attributes(app *corev1.Container) attributes {
 		a[nodeNameKey] = encodeText(pod.Spec.NodeName)
 	}
 	a.addOwners(j.facts.Owners, workloadKinds, config.Resource.AddK8sUIDAttributes)
-	if version := cmp.Or(j.label("app.kubernetes.io/version"), parseImage(app.Image).version()); version != "" {
+	if version := cmp.Or(j.label("app.kubernetes.io/version"), imageVersion(app.Image)); version != "" {
 		a[serviceVersion] = encodeText(version)
 	}
 	for annotation, value := range pod.Annotations {

@@ -4,10 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
+	"github.com/Masterminds/semver/v3"
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/internal/core/images"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 const dotNetHomeVar = "OTEL_DOTNET_AUTO_HOME"
@@ -23,7 +24,7 @@ var dotNet = language{
 }
 
 func injectDotNet(j *job) {
-	configured := slices.ContainsFunc(j.Source.section.Env, func(v corev1.EnvVar) bool { return v.Name == dotNetHomeVar })
+	configured := hasVariable(j.Source.section.Env, dotNetHomeVar)
 	j.targets = slices.DeleteFunc(j.targets, func(t *target) bool {
 		own := configured || t.env.isSet(dotNetHomeVar)
 		if own {
@@ -32,13 +33,14 @@ func injectDotNet(j *job) {
 		return own
 	})
 	at := mountPath(DotNet)
+	profiler := at + "/" + profilerFolder(j.Source.Image, j.Variant) + "/OpenTelemetry.AutoInstrumentation.Native.so"
 	listed := func(name, value string) runtimeVar {
 		return runtimeVar{hook: hook{name: name, join: func(existing string) string { return joined(":", existing, value) }}}
 	}
 	j.injectFiles(agentFiles{folder: "/autoinstrumentation", env: runtimeEnv{vars: []runtimeVar{
 		byDefault("CORECLR_ENABLE_PROFILING", "1"),
 		byDefault("CORECLR_PROFILER", "{918728DD-259F-4A6A-AC2B-B85E1B658318}"),
-		byDefault("CORECLR_PROFILER_PATH", at+"/"+profilerFolder(j.Source.Image, j.Variant)+"/OpenTelemetry.AutoInstrumentation.Native.so"),
+		byDefault("CORECLR_PROFILER_PATH", profiler),
 		listed("DOTNET_STARTUP_HOOKS", at+"/net/OpenTelemetry.AutoInstrumentation.StartupHook.dll"),
 		listed("DOTNET_ADDITIONAL_DEPS", at+"/AdditionalDeps"),
 		byDefault(dotNetHomeVar, at),
@@ -49,7 +51,8 @@ func injectDotNet(j *job) {
 // profilerFolder names a folder that the image has. Images from 1.16 on have one that suits any
 // processor; every amd64 image, old or new, has the one named for x64.
 func profilerFolder(image, runtime string) string {
-	if v := release(parseImage(image).tag); v != nil && (v.Major() > 1 || v.Major() == 1 && v.Minor() >= 16) {
+	version := release(kube.ParseImage(image).Tag)
+	if version != nil && !version.LessThan(semver.MustParse("1.16.0")) {
 		return strings.TrimSuffix(runtime, "-x64")
 	}
 	return runtime

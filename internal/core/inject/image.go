@@ -7,6 +7,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // image returns the agent image to run. Another operator stores its defaults in the resource and
@@ -26,13 +27,13 @@ func (l *language) image(inst *v1alpha1.Instrumentation, s Settings) (image stri
 }
 
 func (l *language) crossesBarrier(from, to string) bool {
-	old, next := parseImage(from), parseImage(to)
-	if l.barrier == "" || old.repository != next.repository || old.tag == next.tag {
+	old, next := kube.ParseImage(from), kube.ParseImage(to)
+	if l.barrier == "" || old.Repository != next.Repository || old.Tag == next.Tag {
 		return false
 	}
-	before, after, barrier := release(old.tag), release(next.tag), semver.MustParse(l.barrier)
+	before, after, barrier := release(old.Tag), release(next.Tag), semver.MustParse(l.barrier)
 	if before == nil || after == nil {
-		return next.tag == l.barrier
+		return next.Tag == l.barrier
 	}
 	return before.LessThan(barrier) && !after.LessThan(barrier)
 }
@@ -69,22 +70,10 @@ func (l *language) blockedUpgrade(inst *v1alpha1.Instrumentation, s Settings) st
 		image, l.barrier, l.field, l.defaultImage(s.Build.Images))
 }
 
-type imageName struct {
-	repository, tag, digest string
-}
-
-func parseImage(image string) imageName {
-	var name imageName
-	name.repository, name.digest, _ = strings.Cut(image, "@")
-	if i := strings.LastIndex(name.repository, ":"); i > strings.LastIndex(name.repository, "/") {
-		name.repository, name.tag = name.repository[:i], name.repository[i+1:]
-	}
-	return name
-}
-
-// version returns tag@digest, or whichever the name has.
-func (n imageName) version() string {
-	return strings.Trim(n.tag+"@"+n.digest, "@")
+// imageVersion returns an image's tag@digest, or whichever of the two it has.
+func imageVersion(name string) string {
+	image := kube.ParseImage(name)
+	return strings.Trim(image.Tag+"@"+image.Digest, "@")
 }
 
 // RuntimeMountsImages reports whether a container runtime, named as in a node's status, can mount

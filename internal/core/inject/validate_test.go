@@ -9,6 +9,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 func fields(findings []finding.Finding) string {
@@ -95,7 +96,7 @@ func FuzzSpecText(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if name := parseImage(text); !strings.HasPrefix(text, name.repository) || strings.ContainsAny(name.tag, "/:@") {
+		if name := kube.ParseImage(text); !strings.HasPrefix(text, name.Repository) || strings.ContainsAny(name.Tag, "/:@") {
 			t.Errorf("read %q as %+v", text, name)
 		}
 		inst := parse[v1alpha1.Instrumentation](t, "spec: {env: [{name: A, valueFrom: {fieldRef: {fieldPath: a}}}]}")

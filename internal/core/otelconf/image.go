@@ -30,12 +30,3 @@ func releaseOf(image string) (release, bool) {
 	patch, _ := strconv.Atoi(match[2])
 	return release{minor, patch}, true
 }
-
-// ImageVersion returns the collector version in an image, if its name makes that certain.
-func ImageVersion(image string) (string, bool) {
-	v, known := releaseOf(image)
-	if !known {
-		return "", false
-	}
-	return v.String(), true
-}

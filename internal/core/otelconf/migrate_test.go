@@ -8,8 +8,6 @@ import (
 	"testing"
 
 	"sigs.k8s.io/yaml"
-
-	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 )
 
 type migrationCase struct {
@@ -101,21 +99,4 @@ service:
 	wantEqual(t, "for a custom image", old.YAML(), custom.Config.YAML())
 	wantEqual(t, "for a custom image", nil, custom.Applied)
 	wantFindings(t, "for a custom image", custom.Warnings, "exporters.logging: does not work from collector 0.111.0 on, and is not migrated")
-}
-
-func TestImageVersion(t *testing.T) {
-	for image, want := range map[string]string{
-		defaultImage: "0.158.0",
-		"docker.io/otel/opentelemetry-collector-k8s:0.99.1-arm64":              "0.99.1",
-		"mirror.example:5000/otel/opentelemetry-collector:0.120.0@sha256:ab12": "0.120.0",
-		"otel/opentelemetry-collector:latest":                                  "",
-		"otel/opentelemetry-collector@sha256:ab12":                             "",
-		"registry.example/otel/collector:0.157.1":                              "",
-		"registry.example/myotel/opentelemetry-collector:0.3.0":                "",
-		"public.ecr.aws/aws-observability/aws-otel-collector:v0.43.0":          "",
-	} {
-		if got, known := otelconf.ImageVersion(image); got != want || known != (want != "") {
-			t.Errorf("ImageVersion(%s) = %q, %t, want %q", image, got, known, want)
-		}
-	}
 }

@@ -47,10 +47,7 @@ func componentPath(kind Kind, id ID) path { return configPath.key(kind.Section()
 
 // clip makes a user's text fit to stand in a one-line message.
 func clip[S ~string](text S) string {
-	s := string(text)
-	if len(s) > maxQuoted {
-		s = strings.ToValidUTF8(s[:maxQuoted], "") + "..."
-	}
+	s := finding.Clip(string(text), maxQuoted)
 	if strings.ContainsFunc(s, func(r rune) bool { return !strconv.IsPrint(r) }) {
 		return strconv.Quote(s)
 	}
