@@ -1,14 +1,13 @@
-// Package webhook serves admission, and validates our kinds there.
 package webhook
 
 import (
 	"context"
 	"crypto/tls"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"runtime/debug"
 
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 )
@@ -44,14 +43,16 @@ func (s server) Register(path string, hook http.Handler) {
 // FailOpen serves handler, and admits the request if handler panics. Left alone, a panic becomes a
 // refusal, which no failure policy overrides.
 func FailOpen(handler admission.Handler) http.Handler {
-	return &admission.Webhook{Handler: admission.HandlerFunc(func(ctx context.Context, request admission.Request) (response admission.Response) {
+	guarded := func(ctx context.Context, request admission.Request) (response admission.Response) {
 		defer func() {
 			if cause := recover(); cause != nil {
-				slog.Error("A webhook panicked; the request was admitted as it is", "kind", request.Kind.Kind,
-					"namespace", request.Namespace, "name", request.Name, "error", fmt.Sprint(cause), "stack", string(debug.Stack()))
+				// The context's logger names the request's namespace and name already.
+				log.FromContext(ctx).Error(fmt.Errorf("%v", cause), "A webhook panicked; the request was admitted as it is",
+					"kind", request.Kind.Kind, "stack", string(debug.Stack()))
 				response = admission.Allowed("").WithWarnings("otelkeeper could not look at this object: see the operator's log")
 			}
 		}()
 		return handler.Handle(ctx, request)
-	})}
+	}
+	return &admission.Webhook{Handler: admission.HandlerFunc(guarded)}
 }

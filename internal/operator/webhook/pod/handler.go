@@ -1,5 +1,3 @@
-// Package pod is the webhook that injects agents and the sidecar. It admits every pod, whatever
-// goes wrong.
 package pod
 
 import (
@@ -8,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"runtime/debug"
 	"slices"
@@ -19,8 +16,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
 	"github.com/otelkeeper/otelkeeper/internal/cluster/facts"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // Path is where the webhook is served.
@@ -62,7 +62,7 @@ type podHead struct {
 }
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), patience(r))
+	ctx, cancel := context.WithTimeout(r.Context(), readBudget(r))
 	defer cancel()
 	body, head, err := read(w, r)
 	if err != nil {
@@ -72,18 +72,21 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	response := &admissionv1.AdmissionResponse{UID: head.UID, Allowed: true}
 	if err := h.admit(ctx, body, head, response); err != nil {
-		slog.Error("A pod was admitted as it is", "namespace", head.Namespace, "error", err)
+		log.FromContext(ctx).Error(err, "A pod was admitted as it is", "namespace", head.Namespace)
 		response.Warnings = []string{"otelkeeper could not look at this pod: see the operator's log"}
 	}
 	w.Header().Set("Content-Type", "application/json")
-	answer := admissionv1.AdmissionReview{TypeMeta: metav1.TypeMeta{APIVersion: "admission.k8s.io/v1", Kind: "AdmissionReview"}, Response: response}
+	answer := admissionv1.AdmissionReview{
+		TypeMeta: metav1.TypeMeta{APIVersion: "admission.k8s.io/v1", Kind: "AdmissionReview"},
+		Response: response,
+	}
 	if err := json.NewEncoder(w).Encode(answer); err != nil {
-		slog.Debug("The API server did not wait for an answer", "error", err)
+		log.FromContext(ctx).V(1).Info("The API server did not wait for an answer", "error", err.Error())
 	}
 }
 
-// patience is how long all reads together may take: most of the time that the API server will wait.
-func patience(r *http.Request) time.Duration {
+// readBudget is how long all reads together may take: most of the time that the API server will wait.
+func readBudget(r *http.Request) time.Duration {
 	timeout, err := time.ParseDuration(r.URL.Query().Get("timeout"))
 	if err != nil || timeout <= 0 {
 		timeout = 5 * time.Second
@@ -112,13 +115,15 @@ func (h *Handler) admit(ctx context.Context, body []byte, head *request[podHead]
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	meta := &metav1.ObjectMeta{Namespace: head.Namespace, Labels: head.Object.Metadata.Labels, Annotations: head.Object.Metadata.Annotations}
+	sent := head.Object.Metadata
+	meta := &metav1.ObjectMeta{Namespace: head.Namespace, Labels: sent.Labels, Annotations: sent.Annotations}
+	watched := len(h.Namespaces) == 0 || slices.Contains(h.Namespaces, head.Namespace)
 	switch {
-	case head.Operation != admissionv1.Create || head.Object.Kind != "Pod":
+	case head.Operation != admissionv1.Create || head.Object.Kind != kube.KindPod:
 		return nil
 	case head.DryRun && meta.Annotations[inject.AnnotationProbe] != "":
 		return setPatch(response, inject.AnswerProbe(h.Facts.Settings))
-	case h.Paused() != "", len(h.Namespaces) > 0 && !slices.Contains(h.Namespaces, head.Namespace):
+	case h.Paused() != "" || !watched:
 		return nil
 	}
 	asked, err := h.Facts.Request(ctx, meta)

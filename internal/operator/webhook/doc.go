@@ -1,0 +1,2 @@
+// Package webhook serves admission, and validates our kinds there.
+package webhook
