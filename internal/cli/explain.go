@@ -110,7 +110,8 @@ func (s subject) kindIn(c client.Client) (schema.GroupVersionKind, error) {
 	kinds, err := c.RESTMapper().KindsFor(s.resource().WithVersion(""))
 	if meta.IsNoMatchError(err) {
 		return schema.GroupVersionKind{}, usageErrorf(
-			"the cluster has no kind %q: use one such as deploy, sts, ds, cj, pod or otelcol, or add its group, as in rollouts.argoproj.io", s.kind)
+			"the cluster has no kind %q: use one such as deploy, sts, ds, cj, pod or otelcol, or add its group, as in rollouts.argoproj.io",
+			s.kind)
 	} else if err != nil {
 		return schema.GroupVersionKind{}, err
 	}

@@ -128,7 +128,8 @@ func adviceToAsk(o *preview.Operator, workload preview.Workload, pod *corev1.Pod
 	for _, language := range inject.Languages() {
 		languages = append(languages, string(language))
 	}
-	return fmt.Sprintf(`Nothing asks for injection: add instrumentation.opentelemetry.io/inject-LANGUAGE: "true" to %s or to the namespace, `+
-		"or select the pods with an InjectionPolicy. LANGUAGE is one of %s.",
+	return fmt.Sprintf(
+		`Nothing asks for injection: add instrumentation.opentelemetry.io/inject-LANGUAGE: "true" to %s or to the namespace, `+
+			"or select the pods with an InjectionPolicy. LANGUAGE is one of %s.",
 		workload.Field("metadata.annotations"), strings.Join(languages, ", "))
 }

@@ -54,9 +54,10 @@ func Load(files []*manifest.File, scheme *runtime.Scheme, namespace string) (*In
 		if d.Object.Object["metadata"] == nil {
 			delete(d.Object.Object, "metadata")
 		}
+		written, _, _ := unstructured.NestedFieldNoCopy(d.Object.Object, "metadata", "namespace")
 		if slices.Contains(clusterScoped, d.Object.GetKind()) {
 			d.Object.SetNamespace("")
-		} else if written, _, _ := unstructured.NestedFieldNoCopy(d.Object.Object, "metadata", "namespace"); written == nil || written == "" {
+		} else if written == nil || written == "" {
 			d.Object.SetNamespace(namespace)
 		}
 		if in.admit(d, seen) {
@@ -85,7 +86,8 @@ func (in *Input) admit(d *manifest.Document, seen map[string]*manifest.Document)
 	}
 	identity := d.Object.GetKind() + " " + client.ObjectKeyFromObject(d.Object).String()
 	if earlier := seen[identity]; earlier != nil && d.Object.GetName() != "" {
-		report.Warnf("metadata.name", "is also defined at %s, and the later would replace the earlier: rename or remove one", earlier.Position())
+		report.Warnf("metadata.name", "is also defined at %s, and the later would replace the earlier: rename or remove one",
+			earlier.Position())
 	}
 	seen[identity] = d
 	in.Problems = append(append(in.Problems, repeated...), d.Problems(report)...)

@@ -1,4 +1,3 @@
-// Package images lists the images that run when a resource names none.
 package images
 
 import "github.com/otelkeeper/otelkeeper/internal/core/version"

@@ -26,10 +26,15 @@ var apache = language{
 	inject:   injectApache,
 }
 
+// apacheLibraries are loaded before the module, in this order.
+var apacheLibraries = []string{
+	"common", "resources", "trace", "otlp_recordable", "exporter_ostream_span", "exporter_otlp_grpc", "webserver_sdk",
+}
+
 func injectApache(j *job) {
 	sec := j.Source.section
 	var preamble string
-	for _, library := range []string{"common", "resources", "trace", "otlp_recordable", "exporter_ostream_span", "exporter_otlp_grpc", "webserver_sdk"} {
+	for _, library := range apacheLibraries {
 		preamble += "LoadFile " + moduleFolder + "/sdk_lib/lib/libopentelemetry_" + library + ".so\n"
 	}
 	module := "libmod_apache_otel.so"

@@ -51,10 +51,10 @@ func (j *job) configureAttach(s server, e *environment, t *target) *Problem {
 		}
 	}
 	name := s.directivePrefix + "ServiceName"
-	overridden := slices.ContainsFunc(j.Source.section.Attrs, func(v corev1.EnvVar) bool { return v.Name == name })
-	if !overridden && slices.ContainsFunc(t.env.named(serviceNameVar, ""), isLate) {
+	overridden := hasVariable(j.Source.section.Attrs, name)
+	if !overridden && slices.ContainsFunc(t.env.named(serviceNameVar, ""), onlyKubeletKnows) {
 		late = append(late, name)
-		e.carry(t.env, serviceNameVar, latePrefix+name)
+		e.copyFrom(t.env, serviceNameVar, latePrefix+name)
 	}
 	if len(late) > 0 {
 		e.add(literal(lateListVar, strings.Join(late, " ")))
@@ -72,8 +72,10 @@ func (j *job) configureAttach(s server, e *environment, t *target) *Problem {
 	return nil
 }
 
-// isLate reports whether only the kubelet knows the variable's value.
-func isLate(v corev1.EnvVar) bool { return v.ValueFrom != nil || len(kube.EnvReferences(v.Value)) > 0 }
+// onlyKubeletKnows reports whether a variable's value cannot be known at admission.
+func onlyKubeletKnows(v corev1.EnvVar) bool {
+	return v.ValueFrom != nil || len(kube.EnvReferences(v.Value)) > 0
+}
 
 // directives returns the module's settings, which name the service just as t's variables do.
 func (j *job) directives(t *target) map[string]string {
@@ -82,7 +84,7 @@ func (j *job) directives(t *target) map[string]string {
 	}
 	name := cmp.Or(t.env.statedAttribute(serviceName), j.serviceName(t.Container))
 	for _, v := range t.env.named(serviceNameVar, "") {
-		if !isLate(v) {
+		if !onlyKubeletKnows(v) {
 			name = cmp.Or(v.Value, name)
 		}
 	}
@@ -148,7 +150,10 @@ func validateServer(r *finding.Report, field string, sec section) {
 	if field == "spec.nginx" {
 		at, folder = field+".configFile", path.Dir(sec.ServerConfig)
 	}
-	if !configPath.MatchString(sec.ServerConfig) || !path.IsAbs(folder) || folder == "/" || strings.HasPrefix(folder, path.Dir(moduleFolder)) {
-		r.Errorf(at, "%q cannot be used: give an absolute path in the server's own config folder, of letters, digits and ._/-", sec.ServerConfig)
+	// A copy is mounted over the folder, and must hide neither the whole image nor the module.
+	mountable := path.IsAbs(folder) && folder != "/" && !strings.HasPrefix(folder, path.Dir(moduleFolder))
+	if !mountable || !configPath.MatchString(sec.ServerConfig) {
+		r.Errorf(at, "%q cannot be used: give an absolute path in the server's own config folder, of letters, digits and ._/-",
+			sec.ServerConfig)
 	}
 }

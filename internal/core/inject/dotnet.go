@@ -28,7 +28,8 @@ func injectDotNet(j *job) {
 	j.targets = slices.DeleteFunc(j.targets, func(t *target) bool {
 		own := configured || t.env.isSet(dotNetHomeVar)
 		if own {
-			j.report(NewProblem(ReasonAlreadyInjected, "container %s gets %s, so it has an agent of its own: unset that to use ours", t.Name, dotNetHomeVar))
+			j.report(NewProblem(ReasonAlreadyInjected,
+				"container %s gets %s, so it has an agent of its own: unset that to use ours", t.Name, dotNetHomeVar))
 		}
 		return own
 	})

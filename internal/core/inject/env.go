@@ -72,7 +72,7 @@ func (e *environment) vars() []corev1.EnvVar {
 func (e *environment) named(name, as string) []corev1.EnvVar {
 	var vars []corev1.EnvVar
 	for _, v := range e.entries {
-		if v.Name == name && understood(v.EnvVar) {
+		if v.Name == name && copyable(v.EnvVar) {
 			v.Name = as
 			vars = append(vars, v.EnvVar)
 		}
@@ -80,8 +80,8 @@ func (e *environment) named(name, as string) []corev1.EnvVar {
 	return vars
 }
 
-// understood is false for a source newer than our types, of which a copy would be empty.
-func understood(v corev1.EnvVar) bool {
+// copyable is false for a source newer than our types, of which a copy would be empty.
+func copyable(v corev1.EnvVar) bool {
 	return v.ValueFrom == nil || *v.ValueFrom != corev1.EnvVarSource{}
 }
 
@@ -103,7 +103,7 @@ func (e *environment) addIfUnset(vars ...corev1.EnvVar) {
 }
 
 func (e *environment) isSet(name string) bool {
-	return e.has(name) || len(e.suppliers(name, name, certainly)) > 0
+	return e.has(name) || len(e.envFromRefs(name, name, sourcesWithKey)) > 0
 }
 
 // setDefault adds each variable that env lacks. An entry hides envFrom, so it is followed by an
@@ -112,7 +112,7 @@ func (e *environment) setDefault(vars ...corev1.EnvVar) {
 	for _, v := range vars {
 		if !e.has(v.Name) {
 			e.add(v)
-			e.add(e.suppliers(v.Name, v.Name, possibly)...)
+			e.add(e.envFromRefs(v.Name, v.Name, sourcesWithKeyOrUnread)...)
 		}
 	}
 }
@@ -120,27 +120,25 @@ func (e *environment) setDefault(vars ...corev1.EnvVar) {
 // setConfigured is setDefault for an Instrumentation's variables, but leaves envFrom to merge for the hooks.
 func (e *environment) setConfigured(vars []corev1.EnvVar, hooks []string) {
 	for _, v := range vars {
-		if !e.has(v.Name) && (v.Name == attributesVar || slices.Contains(hooks, v.Name)) {
+		mergedLater := v.Name == attributesVar || slices.Contains(hooks, v.Name)
+		if mergedLater && !e.has(v.Name) {
 			e.add(v)
 		}
 		e.setDefault(v)
 	}
 }
 
-// likelihood says which of a container's envFrom sources count as setting a variable.
-type likelihood int
+// envFromFilter says which of a container's envFrom sources count as setting a variable. A source may
+// be unreadable at admission, or be edited before the container starts. The more harm it does to hide
+// the application's value, the more sources count.
+type envFromFilter func(wasRead, hasKey bool) bool
 
-const (
-	// certainly counts the sources that were read and have the key.
-	certainly likelihood = iota
-	// possibly also counts those that could not be read, and so may yet appear.
-	possibly
-	// conceivably counts them all.
-	conceivably
-)
+func sourcesWithKey(_, hasKey bool) bool               { return hasKey }
+func sourcesWithKeyOrUnread(wasRead, hasKey bool) bool { return hasKey || !wasRead }
+func allSources(_, _ bool) bool                        { return true }
 
-// suppliers returns an optional reference, called as, to each envFrom source that sets name.
-func (e *environment) suppliers(name, as string, degree likelihood) []corev1.EnvVar {
+// envFromRefs returns an optional reference, called as, to each envFrom source that counts as setting name.
+func (e *environment) envFromRefs(name, as string, counts envFromFilter) []corev1.EnvVar {
 	var refs []corev1.EnvVar
 	for _, from := range e.from {
 		source, ok := SourceOf(from)
@@ -148,8 +146,9 @@ func (e *environment) suppliers(name, as string, degree likelihood) []corev1.Env
 		if !ok || !prefixed || !isKey(key) {
 			continue
 		}
-		keys, read := e.known[source]
-		if _, present := keys[key]; present || degree == conceivably || degree == possibly && !read {
+		keys, wasRead := e.known[source]
+		_, hasKey := keys[key]
+		if counts(wasRead, hasKey) {
 			refs = append(refs, corev1.EnvVar{Name: as, ValueFrom: source.optionalKey(key)})
 		}
 	}
@@ -172,9 +171,9 @@ func joined(separator string, parts ...string) string {
 
 // merge adds to a hook variable. A value that only the kubelet knows is moved to a helper
 // variable, which is always defined: a reference to an undefined one would reach the runtime as text.
-func (e *environment) merge(h hook, degree likelihood) {
+func (e *environment) merge(h hook, counts envFromFilter) {
 	helper := helperPrefix + h.name
-	refs := e.suppliers(h.name, helper, degree)
+	refs := e.envFromRefs(h.name, helper, counts)
 	merged := entry{EnvVar: literal(h.name, h.join(kube.EnvReference(helper))), origin: added, edited: true}
 	i := e.last(h.name)
 	if i < 0 {
@@ -189,7 +188,9 @@ func (e *environment) merge(h hook, degree likelihood) {
 	}
 	current := e.entries[i]
 	own := current.origin != added
-	if current.ValueFrom == nil && (own || current.edited || len(refs) == 0) {
+	// The container's own entry hides envFrom, and an edited one has taken it in already.
+	envFromIsSettled := own || current.edited || len(refs) == 0
+	if current.ValueFrom == nil && envFromIsSettled {
 		e.entries[i].Value, e.entries[i].edited = h.join(current.Value), true
 		return
 	}
@@ -224,7 +225,8 @@ func isOn(flag *bool) bool { return flag != nil && *flag }
 // moveLast moves a variable to the end, unless one of the container's own that follows refers to it.
 func (e *environment) moveLast(name string) {
 	i := e.last(name)
-	if i < 0 || slices.ContainsFunc(e.entries[i+1:], func(v entry) bool { return v.origin != added && slices.Contains(kube.EnvReferences(v.Value), name) }) {
+	needsIt := func(v entry) bool { return v.origin != added && slices.Contains(kube.EnvReferences(v.Value), name) }
+	if i < 0 || slices.ContainsFunc(e.entries[i+1:], needsIt) {
 		return
 	}
 	moved := e.entries[i]
@@ -246,7 +248,7 @@ func (e *environment) order() {
 		if v.origin == added || v.edited {
 			for _, name := range kube.EnvReferences(v.Value) {
 				for j, other := range e.entries {
-					movable := other.origin == added || other.Name == attributesVar && v.origin == added
+					movable := other.origin == added || (other.Name == attributesVar && v.origin == added)
 					if other.Name == name && name != v.Name && movable {
 						place(j)
 					}
@@ -261,14 +263,14 @@ func (e *environment) order() {
 	e.entries = sorted
 }
 
-// carry copies a variable of another container, after those that its value refers to.
-func (e *environment) carry(from *environment, name, as string) {
+// copyFrom copies a variable of another container, after those that its value refers to.
+func (e *environment) copyFrom(from *environment, name, as string) {
 	seen := map[string]bool{name: true}
 	var copyAs func(name, as string)
 	copyAs = func(name, as string) {
 		vars := from.named(name, as)
 		if len(vars) == 0 {
-			vars = from.suppliers(name, as, certainly)
+			vars = from.envFromRefs(name, as, sourcesWithKey)
 		}
 		for _, v := range vars {
 			for _, needed := range kube.EnvReferences(v.Value) {

@@ -64,9 +64,11 @@ func keySource(from *corev1.EnvVarSource) (source EnvSource, key string, ok bool
 func (s EnvSource) optionalKey(key string) *corev1.EnvVarSource {
 	object := corev1.LocalObjectReference{Name: s.Name}
 	if s.Secret {
-		return &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{LocalObjectReference: object, Key: key, Optional: new(true)}}
+		selector := &corev1.SecretKeySelector{LocalObjectReference: object, Key: key, Optional: new(true)}
+		return &corev1.EnvVarSource{SecretKeyRef: selector}
 	}
-	return &corev1.EnvVarSource{ConfigMapKeyRef: &corev1.ConfigMapKeySelector{LocalObjectReference: object, Key: key, Optional: new(true)}}
+	selector := &corev1.ConfigMapKeySelector{LocalObjectReference: object, Key: key, Optional: new(true)}
+	return &corev1.EnvVarSource{ConfigMapKeyRef: selector}
 }
 
 func isKey(key string) bool { return len(validation.IsConfigMapKey(key)) == 0 }

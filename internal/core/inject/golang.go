@@ -2,7 +2,6 @@ package inject
 
 import (
 	"cmp"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -39,18 +38,20 @@ func injectGo(j *job) {
 	}
 	app, sec := j.targets[0], &j.Source.section
 	volume := j.freeVolumeName("kernel-debug")
-	j.volumes = append(j.volumes, corev1.Volume{Name: volume, VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: kernelDebugPath}}})
+	hostPath := &corev1.HostPathVolumeSource{Path: kernelDebugPath}
+	j.volumes = append(j.volumes, corev1.Volume{Name: volume, VolumeSource: corev1.VolumeSource{HostPath: hostPath}})
+	privileged := &corev1.SecurityContext{Privileged: new(true), RunAsUser: new(int64(0))}
 	agent := j.newTarget(&corev1.Container{
 		Name: j.agent, Image: sec.Image, ImagePullPolicy: j.Source.common.PullPolicy, Resources: j.resources(sec.Resources),
-		SecurityContext: j.withUser(cmp.Or(sec.SecurityContext, &corev1.SecurityContext{Privileged: new(true), RunAsUser: new(int64(0))}), nonRootUser),
+		SecurityContext: j.withUser(cmp.Or(sec.SecurityContext, privileged), nonRootUser),
 		VolumeMounts:    []corev1.VolumeMount{{Name: volume, MountPath: kernelDebugPath}},
 	}, added)
 	if executable := j.pod.Annotations[goExecutableKey]; executable != "" {
 		agent.env.add(literal(goExecutableVar, kube.EscapeEnvPart(executable)))
 	}
 	// The agent reports for the application, so it takes over how that describes itself.
-	agent.env.carry(app.env, serviceNameVar, serviceNameVar)
-	agent.env.carry(app.env, attributesVar, attributesVar)
+	agent.env.copyFrom(app.env, serviceNameVar, serviceNameVar)
+	agent.env.copyFrom(app.env, attributesVar, attributesVar)
 	j.mountTLS(agent)
 	j.configure(agent, app.Container, runtimeEnv{})
 	j.containers = append(j.containers, agent)
@@ -60,16 +61,19 @@ func injectGo(j *job) {
 }
 
 func (j *job) goRefusal() *Problem {
-	namesExecutable := func(v corev1.EnvVar) bool { return v.Name == goExecutableVar }
+	namesExecutable := j.pod.Annotations[goExecutableKey] != "" ||
+		hasVariable(j.Source.section.Env, goExecutableVar) ||
+		hasVariable(j.Source.common.Env, goExecutableVar)
 	shares := j.pod.Spec.ShareProcessNamespace
 	switch {
 	case len(j.targets) > 1:
-		return NewProblem(ReasonContainersRequired, "the agent watches one container: name just one in annotation %sgo-container-names", prefix)
+		return NewProblem(ReasonContainersRequired,
+			"the agent watches one container: name just one in annotation %sgo-container-names", prefix)
 	case j.isInit(j.targets[0]):
 		return NewProblem(ReasonPodConflict, "%s is an init container: name a regular one", j.targets[0].Name)
 	case shares != nil && !*shares && !j.pod.Spec.HostPID:
 		return NewProblem(ReasonPodConflict, "the agent must see the application's process: remove shareProcessNamespace: false")
-	case j.pod.Annotations[goExecutableKey] == "" && !slices.ContainsFunc(slices.Concat(j.Source.section.Env, j.Source.common.Env), namesExecutable):
+	case !namesExecutable:
 		return NewProblem(ReasonExecutableRequired, "give the path of the program in annotation %s", goExecutableKey)
 	}
 	return nil

@@ -42,7 +42,7 @@ func withoutEmpty(tree any) any {
 			node[key] = withoutEmpty(member)
 		}
 		// An unset divisor is a struct, which its type writes as zero.
-		maps.DeleteFunc(node, func(key string, member any) bool { return member == nil || key == "divisor" && member == "0" })
+		maps.DeleteFunc(node, func(key string, member any) bool { return member == nil || (key == "divisor" && member == "0") })
 		if len(node) == 0 {
 			return nil
 		}
@@ -65,7 +65,8 @@ func withoutEmpty(tree any) any {
 func (s Settings) Fingerprint() string {
 	inputs := map[string]any{
 		"multi": s.MultiInstrumentation, "file": s.FileInstrumentation, "default": s.DefaultInstrumentation,
-		"local": s.ForbidCrossNamespace, "delivery": s.Delivery, "sidecar": s.Build.Images.Collector, "operand": operandInputs(s.Build),
+		"local": s.ForbidCrossNamespace, "delivery": s.Delivery,
+		"sidecar": s.Build.Images.Collector, "operand": operandInputs(s.Build),
 	}
 	for _, l := range languages {
 		if l.section != nil && !s.Disabled[string(l.name)] {

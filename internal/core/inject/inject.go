@@ -41,7 +41,7 @@ func (r Result) Warnings() []string {
 	var lines []string
 	for _, d := range r.Decisions {
 		for _, p := range d.Problems {
-			lines = append(lines, fmt.Sprintf("%s: %s: %s", p.Reason, d.Language, p.Message))
+			lines = append(lines, LanguageProblem{Language: d.Language, Problem: p}.String())
 		}
 	}
 	return lines
@@ -161,7 +161,8 @@ func (j *job) injectLanguage() {
 	}
 	containers, unknown := findTargets(j.pod, j.Containers)
 	if len(unknown) > 0 {
-		j.report(NewProblem(ReasonContainerNotFound, "the pod has no container %q: correct the list of containers", strings.Join(unknown, ", ")))
+		j.report(NewProblem(ReasonContainerNotFound, "the pod has no container %q: correct the list of containers",
+			strings.Join(unknown, ", ")))
 	}
 	for _, c := range containers {
 		if t := j.container(c.Name); t != nil {
@@ -207,8 +208,10 @@ func (d *draft) stamp(r Result) {
 		}
 	}
 	for _, a := range [][2]string{{AnnotationHash, r.Hash}, {AnnotationReason, strings.Join(r.Warnings(), "\n")}} {
-		if room -= len(a[0]) + len(a[1]); room >= 0 {
-			d.annotations[a[0]] = a[1]
+		key, value := a[0], a[1]
+		room -= len(key) + len(value)
+		if room >= 0 {
+			d.annotations[key] = value
 		}
 	}
 }

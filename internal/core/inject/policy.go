@@ -25,7 +25,8 @@ type PolicyMatch struct {
 }
 
 // Policies is an unchanging set of policies, indexed so that a pod is compared only with those
-// that need a label which it or its namespace has. A nil set is empty.
+// that need a label which it or its namespace has. Every new pod of the cluster is looked up here,
+// and one that asks for nothing must not pay for hundreds of policies. A nil set is empty.
 type Policies struct {
 	all          []*policyv1alpha1.InjectionPolicy
 	ownNamespace string
@@ -55,9 +56,11 @@ func NewPolicies(all []*policyv1alpha1.InjectionPolicy, ownNamespace string) *Po
 		return cmp.Or(cmp.Compare(b.Spec.Priority, a.Spec.Priority), cmp.Compare(a.Name, b.Name))
 	})
 	var usable []*policy
-	crowd := map[labelKey]int{}
+	// usage counts the requirements that each label meets.
+	usage := map[labelKey]int{}
 	for i, item := range p.all {
-		if item.Spec.NamespaceSelector == nil && item.Spec.PodSelector == nil || ValidatePolicy(item).Err() != nil {
+		hasSelector := item.Spec.NamespaceSelector != nil || item.Spec.PodSelector != nil
+		if !hasSelector || ValidatePolicy(item).Err() != nil {
 			continue
 		}
 		// ValidatePolicy has vouched for both selectors.
@@ -66,17 +69,17 @@ func NewPolicies(all []*policyv1alpha1.InjectionPolicy, ownNamespace string) *Po
 		compiled := &policy{InjectionPolicy: item, rank: i, namespaces: namespaces, pods: pods}
 		usable = append(usable, compiled)
 		for _, key := range slices.Concat(compiled.needs()...) {
-			crowd[key]++
+			usage[key]++
 		}
 	}
 	for _, item := range usable {
-		p.index(item, crowd)
+		p.index(item, usage)
 	}
 	return p
 }
 
 // index files a policy under the requirement that the fewest others share.
-func (p *Policies) index(item *policy, crowd map[labelKey]int) {
+func (p *Policies) index(item *policy, usage map[labelKey]int) {
 	needs := item.needs()
 	if len(needs) == 0 {
 		p.general = append(p.general, item)
@@ -84,7 +87,7 @@ func (p *Policies) index(item *policy, crowd map[labelKey]int) {
 	}
 	size := func(keys []labelKey) (n int) {
 		for _, key := range keys {
-			n = max(n, crowd[key])
+			n = max(n, usage[key])
 		}
 		return n
 	}
@@ -132,7 +135,7 @@ func (p *Policies) All() []*policyv1alpha1.InjectionPolicy {
 }
 
 func (p *Policies) matching(namespace string, namespaceLabels, podLabels labels.Set) []*policy {
-	if len(p.All()) == 0 || namespace == p.ownNamespace || systemNamespace(namespace) {
+	if len(p.all) == 0 || namespace == p.ownNamespace || systemNamespace(namespace) {
 		return nil
 	}
 	var found []*policy
@@ -155,7 +158,8 @@ func (p *Policies) matching(namespace string, namespaceLabels, podLabels labels.
 }
 
 func systemNamespace(name string) bool {
-	return strings.HasPrefix(name, "kube-") || name == "openshift" || strings.HasPrefix(name, "openshift-") || name == "otelkeeper-system"
+	ofOpenShift := name == "openshift" || strings.HasPrefix(name, "openshift-")
+	return strings.HasPrefix(name, "kube-") || ofOpenShift || name == "otelkeeper-system"
 }
 
 // fromPolicies adds what the policies offer and nothing of higher rank has settled.
@@ -218,7 +222,8 @@ func ValidatePolicy(p *policyv1alpha1.InjectionPolicy) finding.Report {
 		report.Errorf("spec.podSelector", "%v", err)
 	}
 	if spec.NamespaceSelector == nil && spec.PodSelector == nil {
-		report.Warnf("spec.namespaceSelector", "with no selector the policy matches nothing: set it or spec.podSelector, or {} for every namespace")
+		report.Warnf("spec.namespaceSelector",
+			"with no selector the policy matches nothing: set it or spec.podSelector, or {} for every namespace")
 	}
 	if len(spec.Languages) == 0 && spec.Sidecar == nil {
 		report.Errorf("spec.languages", "the policy injects nothing: list a language or set spec.sidecar")
@@ -234,7 +239,9 @@ func ValidatePolicy(p *policyv1alpha1.InjectionPolicy) finding.Report {
 		}
 	}
 	checkRef := func(field, value string) {
-		if _, ok := ParseRef(value, metav1.NamespaceDefault); value != "" && (!ok || isFalse(value)) {
+		_, wellFormed := ParseRef(value, metav1.NamespaceDefault)
+		isName := wellFormed && !isFalse(value)
+		if value != "" && !isName {
 			report.Errorf(field, "%q names no resource: use a name or namespace/name", value)
 		}
 	}

@@ -2,7 +2,6 @@ package inject
 
 import (
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -15,7 +14,7 @@ const (
 
 // ProbePod returns a pod to create in a dry run, which passes any Pod Security level and quota.
 func ProbePod(namespace string) *corev1.Pod {
-	little := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("10m"), corev1.ResourceMemory: resource.MustParse("16Mi")}
+	little := cpuAndMemory("10m", "16Mi")
 	return &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{
 			GenerateName: "otelkeeper-probe-", Namespace: namespace,
@@ -40,7 +39,8 @@ func ProbePod(namespace string) *corev1.Pod {
 // AnswerProbe returns the patch with which the webhook answers a ProbePod.
 func AnswerProbe(s Settings) []Operation {
 	var p patch
-	p.members("/metadata/annotations", map[string]string{AnnotationProbe: "true"}, map[string]string{annotationProbeAnswer: s.Fingerprint()})
+	existing := map[string]string{AnnotationProbe: "true"}
+	p.members("/metadata/annotations", existing, map[string]string{annotationProbeAnswer: s.Fingerprint()})
 	return p
 }
 

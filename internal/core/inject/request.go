@@ -85,7 +85,7 @@ func ParseRef(value, namespace string) (Ref, bool) {
 
 // IsAnnotation reports whether key is an annotation that asks for injection.
 func IsAnnotation(key string) bool {
-	return key == sidecarKey || strings.HasPrefix(key, injectPrefix) && key != nginxContainersKey
+	return key == sidecarKey || (strings.HasPrefix(key, injectPrefix) && key != nginxContainersKey)
 }
 
 // ShapesHash reports whether the annotation key, on a pod, matters to its Selection.
@@ -99,7 +99,10 @@ func ShapesHash(key string) bool {
 func Resolve(pod, namespace metav1.Object, policies *Policies, s Settings) Request {
 	r := resolver{namespace: namespace.GetName(), own: pod.GetAnnotations(), inherited: namespace.GetAnnotations(), settings: s}
 	labels := pod.GetLabels()
-	if r.namespace == metav1.NamespaceSystem || labels["app.kubernetes.io/name"] == "otelkeeper" || r.own[corev1.MirrorPodAnnotationKey] != "" {
+	isOperator := labels[objects.LabelName] == "otelkeeper"
+	// A mirror pod only shows what a kubelet runs from a file, so a patch would reach no container.
+	isMirror := r.own[corev1.MirrorPodAnnotationKey] != ""
+	if r.namespace == metav1.NamespaceSystem || isOperator || isMirror {
 		return Request{}
 	}
 	if labels[objects.LabelManagedBy] == objects.ManagedBy {
@@ -109,12 +112,15 @@ func Resolve(pod, namespace metav1.Object, policies *Policies, s Settings) Reque
 	r.Level = enforcedLevel(namespace.GetLabels())
 	r.fromAnnotations()
 	r.removeSidecar = labels[sidecarLabel] != "" && isFalse(r.value(sidecarKey))
-	r.fromPolicies(policies.matching(r.namespace, namespace.GetLabels(), labels))
+	if policies != nil {
+		r.fromPolicies(policies.matching(r.namespace, namespace.GetLabels(), labels))
+	}
 	slices.SortFunc(r.Asks, func(a, b Ask) int {
 		return cmp.Or(cmp.Compare(rank(a.Language), rank(b.Language)), cmp.Compare(a.Language, b.Language))
 	})
-	if known := slices.IndexFunc(r.Asks, func(a Ask) bool { return rank(a.Language) == len(languages) }); known >= 0 {
-		r.Asks = r.Asks[:min(len(r.Asks), known+maxUnknown)]
+	firstUnknown := slices.IndexFunc(r.Asks, func(a Ask) bool { return rank(a.Language) == len(languages) })
+	if firstUnknown >= 0 {
+		r.Asks = r.Asks[:min(len(r.Asks), firstUnknown+maxUnknown)]
 	}
 	return r.Request
 }
@@ -145,7 +151,8 @@ func isFalse(value string) bool { return strings.EqualFold(value, "false") }
 // the resource.
 func (r *resolver) value(key string) string {
 	own, inherited := strings.TrimSpace(r.own[key]), strings.TrimSpace(r.inherited[key])
-	if own == "" || isTrue(own) && inherited != "" && !isFalse(inherited) {
+	namespaceAsks := inherited != "" && !isFalse(inherited)
+	if own == "" || (isTrue(own) && namespaceAsks) {
 		return inherited
 	}
 	return own
@@ -191,7 +198,8 @@ func (r *resolver) ask(name Language, value string, containers []string) Ask {
 	ask := Ask{Language: name, Ref: Ref{Namespace: r.namespace}}
 	l := languageNamed(name)
 	if l == nil && name != Sidecar {
-		ask.Problem = NewProblem(ReasonLanguageUnknown, "there is no such agent: use one of %v, or the annotation %s", Languages(), sidecarKey)
+		ask.Problem = NewProblem(ReasonLanguageUnknown, "there is no such agent: use one of %v, or the annotation %s",
+			Languages(), sidecarKey)
 		return ask
 	}
 	if !isTrue(value) {
@@ -205,7 +213,8 @@ func (r *resolver) ask(name Language, value string, containers []string) Ask {
 	if l == nil {
 		return ask
 	}
-	if ask.Containers = r.containers(l); len(ask.Containers) == 0 {
+	ask.Containers = r.containers(l)
+	if len(ask.Containers) == 0 {
 		ask.Containers = containers
 	}
 	if l.variantKey != "" {
@@ -239,7 +248,8 @@ func (r *resolver) containers(l *language) []string {
 	var names []string
 	seen := map[string]bool{"": true}
 	for name := range strings.SplitSeq(list, ",") {
-		if name = strings.TrimSpace(name); !seen[name] {
+		name = strings.TrimSpace(name)
+		if !seen[name] {
 			seen[name] = true
 			names = append(names, name)
 		}

@@ -79,17 +79,18 @@ func (j *job) configure(t *target, app *corev1.Container, runtime runtimeEnv) {
 		}
 	}
 	e.setConfigured(j.Source.section.Env, hooks)
-	waits := runtime.path != nil && slices.ContainsFunc(config.Env, func(v corev1.EnvVar) bool { return v.Name == runtime.path.name })
-	if runtime.path != nil && !waits {
-		e.merge(*runtime.path, conceivably)
+	// A search path that the common variables set themselves is merged after them, or they would find it taken.
+	pathIsCommon := runtime.path != nil && hasVariable(config.Env, runtime.path.name)
+	if runtime.path != nil && !pathIsCommon {
+		e.merge(*runtime.path, allSources)
 	}
 	e.setConfigured(config.Env, hooks)
-	if waits {
-		e.merge(*runtime.path, conceivably)
+	if pathIsCommon {
+		e.merge(*runtime.path, allSources)
 	}
 	for _, v := range runtime.vars {
 		if v.join != nil {
-			e.merge(v.hook, conceivably)
+			e.merge(v.hook, allSources)
 		} else {
 			e.setDefault(literal(v.name, v.value))
 		}
@@ -145,7 +146,7 @@ func (e *environment) givenAttributes() map[string]bool {
 		given = attributeKeys(e.entries[i].Value)
 	}
 	if i < 0 || e.entries[i].origin == added {
-		sources = append(sources, e.suppliers(attributesVar, helper, certainly)...)
+		sources = append(sources, e.envFromRefs(attributesVar, helper, sourcesWithKey)...)
 	}
 	for _, v := range sources {
 		if source, key, ok := keySource(v.ValueFrom); ok && e.known[source][key] {
@@ -168,5 +169,5 @@ func (e *environment) addAttributes(generated attributes) {
 			return ours + "," + existing
 		}
 		return joined(",", strings.TrimRight(existing, ", \n"), ours)
-	}}, possibly)
+	}}, sourcesWithKeyOrUnread)
 }

@@ -57,7 +57,8 @@ func NewSelection(request Request, choices []Choice, s Settings) Selection {
 	}
 	for _, c := range annotated {
 		if s.MultiInstrumentation && len(annotated) > 1 && len(c.Containers) == 0 {
-			c.Problem = NewProblem(ReasonContainersRequired, "the pod asks for several languages: list this one's containers in annotation %s",
+			c.Problem = NewProblem(ReasonContainersRequired,
+				"the pod asks for several languages: list this one's containers in annotation %s",
 				languageNamed(c.Language).containersKey)
 		}
 	}
@@ -77,7 +78,8 @@ func (s Selection) Hash() string {
 			parts = append(parts, string(c.Problem.Reason))
 			continue
 		}
-		parts = append(parts, c.Source.Revision, strings.Join(slices.Sorted(slices.Values(c.Containers)), ","), c.Variant, string(c.Delivery))
+		containers := strings.Join(slices.Sorted(slices.Values(c.Containers)), ",")
+		parts = append(parts, c.Source.Revision, containers, c.Variant, string(c.Delivery))
 	}
 	return digest([]byte(strings.Join(parts, "\x00")))
 }

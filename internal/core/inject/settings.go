@@ -1,5 +1,3 @@
-// Package inject adds agents and the collector sidecar to a pod. It is pure: a pod and facts go
-// in, a pod and decisions come out.
 package inject
 
 import (

@@ -19,7 +19,8 @@ const collectorUser = 10001
 func FromCollector(col *v1beta1.OpenTelemetryCollector, s Settings, cluster objects.Cluster) *Source {
 	source := &Source{Kind: kube.KindCollector, Namespace: col.Namespace, Name: col.Name}
 	if col.Spec.Mode != v1beta1.ModeSidecar && col.Spec.DecodeError == "" {
-		source.problem = NewProblem(ReasonCollectorInvalid, "collector %s/%s is not in sidecar mode: name one that is", col.Namespace, col.Name)
+		source.problem = NewProblem(ReasonCollectorInvalid, "collector %s/%s is not in sidecar mode: name one that is",
+			col.Namespace, col.Name)
 		return source
 	}
 	parts, report := collector.Sidecar(col, collector.Facts{Settings: s.Build, Cluster: cluster})

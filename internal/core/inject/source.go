@@ -112,10 +112,10 @@ func hasClaim(a v1alpha1.Agent) bool {
 func withDefaultResources(r corev1.ResourceRequirements, cpu, memory string) corev1.ResourceRequirements {
 	out := corev1.ResourceRequirements{Limits: maps.Clone(r.Limits), Requests: maps.Clone(r.Requests)}
 	if len(r.Limits) == 0 {
-		out.Limits = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("500m"), corev1.ResourceMemory: resource.MustParse("256Mi")}
+		out.Limits = cpuAndMemory("500m", "256Mi")
 	}
 	if len(r.Requests) == 0 {
-		out.Requests = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse(cpu), corev1.ResourceMemory: resource.MustParse(memory)}
+		out.Requests = cpuAndMemory(cpu, memory)
 	}
 	for name, request := range out.Requests {
 		limit, limited := out.Limits[name]
@@ -128,6 +128,10 @@ func withDefaultResources(r corev1.ResourceRequirements, cpu, memory string) cor
 		}
 	}
 	return out
+}
+
+func cpuAndMemory(cpu, memory string) corev1.ResourceList {
+	return corev1.ResourceList{corev1.ResourceCPU: resource.MustParse(cpu), corev1.ResourceMemory: resource.MustParse(memory)}
 }
 
 // scratchVolume returns the volume that an agent is copied to.

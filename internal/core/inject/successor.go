@@ -19,17 +19,20 @@ func Successor(pod *corev1.Pod, spec corev1.PodSpec, s Selection) *corev1.Pod {
 	volumes, containers := spec.Volumes, slices.Concat(spec.InitContainers, spec.Containers)
 	for _, c := range s.Choices {
 		if c.Source != nil {
-			volumes, containers = slices.Concat(volumes, c.Source.sidecar.Volumes), slices.Concat(containers, c.Source.sidecar.InitContainers)
+			volumes = slices.Concat(volumes, c.Source.sidecar.Volumes)
+			containers = slices.Concat(containers, c.Source.sidecar.InitContainers)
 		}
 	}
 	for _, v := range pod.Spec.Volumes {
-		if !AgentVolume(v.Name) && !slices.ContainsFunc(volumes, func(known corev1.Volume) bool { return known.Name == v.Name }) {
+		declared := slices.ContainsFunc(volumes, func(known corev1.Volume) bool { return known.Name == v.Name })
+		if !declared && !AgentVolume(v.Name) {
 			next.Spec.Volumes = append(next.Spec.Volumes, emptyDir(v.Name, nil))
 		}
 	}
 	withOthers := func(own, running []corev1.Container) []corev1.Container {
 		for _, c := range running {
-			if !AddedContainer(c.Name) && !slices.ContainsFunc(containers, func(known corev1.Container) bool { return known.Name == c.Name }) {
+			declared := slices.ContainsFunc(containers, func(known corev1.Container) bool { return known.Name == c.Name })
+			if !declared && !AddedContainer(c.Name) {
 				own = append(own, corev1.Container{Name: c.Name, SecurityContext: c.SecurityContext})
 			}
 		}

@@ -170,7 +170,9 @@ func validateEnv(r *finding.Report, field string, env []corev1.EnvVar) {
 }
 
 func valueSourceFix(from *corev1.EnvVarSource) string {
-	set := []bool{from.FieldRef != nil, from.ResourceFieldRef != nil, from.ConfigMapKeyRef != nil, from.SecretKeyRef != nil, from.FileKeyRef != nil}
+	set := []bool{
+		from.FieldRef != nil, from.ResourceFieldRef != nil, from.ConfigMapKeyRef != nil, from.SecretKeyRef != nil, from.FileKeyRef != nil,
+	}
 	if len(slices.DeleteFunc(set, func(is bool) bool { return !is })) != 1 {
 		return "set exactly one source"
 	}
@@ -182,7 +184,8 @@ func valueSourceFix(from *corev1.EnvVarSource) string {
 		from.SecretKeyRef != nil && badKey(from.SecretKeyRef.Name, from.SecretKeyRef.Key):
 		return "give the name of an object and of one of its keys"
 	case from.FieldRef != nil && !isPodField(from.FieldRef.FieldPath):
-		return fmt.Sprintf("a variable cannot read %q: use one of %v, or metadata.labels['key'] or metadata.annotations['key']", from.FieldRef.FieldPath, podFields)
+		return fmt.Sprintf("a variable cannot read %q: use one of %v, or metadata.labels['key'] or metadata.annotations['key']",
+			from.FieldRef.FieldPath, podFields)
 	case from.ResourceFieldRef != nil && !isResourceField(from.ResourceFieldRef.Resource):
 		return fmt.Sprintf("a variable cannot read %q: use a resource such as limits.memory", from.ResourceFieldRef.Resource)
 	}
@@ -216,7 +219,10 @@ func isContainerResource(name corev1.ResourceName) bool {
 func validateResources(r *finding.Report, field string, resources corev1.ResourceRequirements) {
 	for _, list := range []corev1.ResourceList{resources.Limits, resources.Requests} {
 		for _, name := range slices.Sorted(maps.Keys(list)) {
-			if amount := list[name]; amount.Sign() < 0 || !isContainerResource(name) && !strings.Contains(string(name), "/") {
+			amount := list[name]
+			// An extended resource, such as a GPU, has a domain before a slash.
+			known := isContainerResource(name) || strings.Contains(string(name), "/")
+			if !known || amount.Sign() < 0 {
 				r.Errorf(field, "a container cannot have %s of %q: check the name and the amount", &amount, name)
 			}
 		}
@@ -236,10 +242,13 @@ func validateSecurityContext(r *finding.Report, field string, sc *corev1.Securit
 	if sc == nil {
 		return
 	}
-	if sc.RunAsUser != nil && len(validation.IsValidUserID(*sc.RunAsUser)) > 0 || sc.RunAsGroup != nil && len(validation.IsValidGroupID(*sc.RunAsGroup)) > 0 {
+	badUser := sc.RunAsUser != nil && len(validation.IsValidUserID(*sc.RunAsUser)) > 0
+	badGroup := sc.RunAsGroup != nil && len(validation.IsValidGroupID(*sc.RunAsGroup)) > 0
+	if badUser || badGroup {
 		r.Errorf(field, "runAsUser and runAsGroup must be from 0 to 2147483647")
 	}
-	if sc.AllowPrivilegeEscalation != nil && !*sc.AllowPrivilegeEscalation && sc.Privileged != nil && *sc.Privileged {
+	forbidsEscalation := sc.AllowPrivilegeEscalation != nil && !*sc.AllowPrivilegeEscalation
+	if forbidsEscalation && isOn(sc.Privileged) {
 		r.Errorf(field, "privileged needs allowPrivilegeEscalation: remove one of the two")
 	}
 }

@@ -65,7 +65,9 @@ func serverExporter(string) Exporter {
 
 func (j *job) injectServer(s server) {
 	for _, t := range j.targets {
-		if t = j.container(t.Name); j.isInit(t) {
+		// A failure below puts a copy of the draft in its place, in which t is another value.
+		t = j.container(t.Name)
+		if j.isInit(t) {
 			j.report(NewProblem(ReasonPodConflict, "%s is an init container: name a regular one", t.Name))
 			continue
 		}
@@ -80,7 +82,8 @@ func (j *job) injectServer(s server) {
 
 func (j *job) attachServer(s server, t *target) *Problem {
 	if t.mounted(moduleFolder) || t.mounted(clonedFolder) {
-		return NewProblem(ReasonPodConflict, "container %s already has a web server's module under %s: ask for one server", t.Name, path.Dir(moduleFolder))
+		return NewProblem(ReasonPodConflict, "container %s already has a web server's module under %s: ask for one server",
+			t.Name, path.Dir(moduleFolder))
 	}
 	config := s.configVolume(j.freeVolumeName("otel-" + s.name + "-conf-dir"))
 	module := s.moduleVolume(j.freeVolumeName("otel-" + s.name + "-agent"))
@@ -113,8 +116,9 @@ func (j *job) cloneContainer(s server, t *target) *target {
 		sc = j.withUser(sc, *cmp.Or(user, new(int64(nonRootUser))))
 	}
 	clone := j.newTarget(&corev1.Container{
-		Name: j.freeContainerName(cloneName), Image: t.Image, ImagePullPolicy: t.ImagePullPolicy, Command: s.cloneCommand, Args: s.cloneArgs,
-		Env: slices.DeleteFunc(t.env.vars(), func(v corev1.EnvVar) bool { return !understood(v) }),
+		Name: j.freeContainerName(cloneName), Image: t.Image, ImagePullPolicy: t.ImagePullPolicy,
+		Command: s.cloneCommand, Args: s.cloneArgs,
+		Env: slices.DeleteFunc(t.env.vars(), func(v corev1.EnvVar) bool { return !copyable(v) }),
 		EnvFrom: slices.DeleteFunc(slices.Clone(t.EnvFrom), func(from corev1.EnvFromSource) bool {
 			_, known := SourceOf(from)
 			return !known
@@ -123,7 +127,7 @@ func (j *job) cloneContainer(s server, t *target) *target {
 	}, added)
 	clone.env.addIfUnset(j.Source.section.Env...)
 	if s.env.path != nil && clone.env.has(s.env.path.name) {
-		clone.env.merge(*s.env.path, certainly)
+		clone.env.merge(*s.env.path, sourcesWithKey)
 	}
 	return clone
 }

@@ -101,7 +101,8 @@ func addDrain(c *corev1.Container, gracePeriod *int64) {
 	if gracePeriod != nil {
 		seconds = min(seconds, *gracePeriod/2)
 	}
-	if seconds < 1 || c.Lifecycle != nil && c.Lifecycle.PreStop != nil {
+	hasOwnHook := c.Lifecycle != nil && c.Lifecycle.PreStop != nil
+	if seconds < 1 || hasOwnHook {
 		return
 	}
 	if c.Lifecycle == nil {

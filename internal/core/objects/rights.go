@@ -53,7 +53,9 @@ func (o Owner) Grant(r Rights, roleName, bindingName string) []kube.Object {
 	}
 	return []kube.Object{
 		&rbacv1.ClusterRole{TypeMeta: typeMeta("ClusterRole"), ObjectMeta: role, Rules: r.Rules},
-		&rbacv1.ClusterRoleBinding{TypeMeta: typeMeta("ClusterRoleBinding"), ObjectMeta: binding, RoleRef: ref("ClusterRole"), Subjects: subjects},
+		&rbacv1.ClusterRoleBinding{
+			TypeMeta: typeMeta("ClusterRoleBinding"), ObjectMeta: binding, RoleRef: ref("ClusterRole"), Subjects: subjects,
+		},
 	}
 }
 

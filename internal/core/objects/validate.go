@@ -124,7 +124,8 @@ func validatePorts(r *finding.Report, ports []v1beta1.Port) {
 func warnOfRepeats(r *finding.Report, field string, env []corev1.EnvVar) {
 	count := map[string]int{}
 	for _, variable := range env {
-		if count[variable.Name]++; count[variable.Name] == 2 {
+		count[variable.Name]++
+		if count[variable.Name] == 2 {
 			r.Warnf(field, "%q is set more than once, and only the last is kept: remove the others", variable.Name)
 		}
 	}

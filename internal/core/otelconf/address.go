@@ -78,7 +78,7 @@ func parseAddress(endpoint string) address {
 	a.host, a.port, a.isURL = splitEndpoint(assumeDefaults(endpoint))
 	maskedHost, maskedPort, _ := splitEndpoint(maskVariables(endpoint))
 	hostVaries := strings.Contains(maskedHost, unknown)
-	a.portVaries = strings.Contains(maskedPort, unknown) || hostVaries && maskedPort == ""
+	a.portVaries = strings.Contains(maskedPort, unknown) || (hostVaries && maskedPort == "")
 	ip, _ := netip.ParseAddr(a.host)
 	switch {
 	case podIPVariable.MatchString(endpoint):

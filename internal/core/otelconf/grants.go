@@ -41,7 +41,9 @@ func (g grants) rules() []rbacv1.PolicyRule {
 		return cmp.Or(cmp.Compare(a.group, b.group), cmp.Compare(a.name, b.name))
 	}) {
 		slices.Sort(resourcesOf[rule])
-		rules = append(rules, rbacv1.PolicyRule{APIGroups: []string{rule.group}, Resources: resourcesOf[rule], Verbs: strings.Fields(rule.name)})
+		rules = append(rules, rbacv1.PolicyRule{
+			APIGroups: []string{rule.group}, Resources: resourcesOf[rule], Verbs: strings.Fields(rule.name),
+		})
 	}
 	return rules
 }

@@ -10,7 +10,7 @@ import (
 type release struct{ minor, patch int }
 
 func (v release) before(other release) bool {
-	return v.minor < other.minor || v.minor == other.minor && v.patch < other.patch
+	return v.minor < other.minor || (v.minor == other.minor && v.patch < other.patch)
 }
 
 func (v release) String() string { return fmt.Sprintf("0.%d.%d", v.minor, v.patch) }

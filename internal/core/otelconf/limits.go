@@ -22,7 +22,8 @@ const shrinkAdvice = "split it among several collectors, or move large parts to 
 var (
 	errTooLarge = fmt.Errorf("is larger than the limit of 1 MiB, with aliases expanded: %s", shrinkAdvice)
 	errTooMany  = fmt.Errorf("has more than the limit of %d values, with aliases expanded: %s", MaxValues, shrinkAdvice)
-	errTooDeep  = fmt.Errorf("is nested deeper than the limit of %d levels: flatten it, and check that no anchor contains itself", MaxDepth)
+	errTooDeep  = fmt.Errorf("is nested deeper than the limit of %d levels: flatten it, and check that no anchor contains itself",
+		MaxDepth)
 )
 
 // checkText refuses text before a parser builds a tree of it, which can take a hundred times its
@@ -50,7 +51,8 @@ func countIndicators(text []byte) int {
 		endsWord := i+1 == len(text) || text[i+1] <= ' ' || text[i+1] >= utf8.RuneSelf
 		// In brackets, a colon needs no space after it unless the key is plain text.
 		followsKey := b == ':' && i > 0 && strings.IndexByte("\"']} \t\r\n", text[i-1]) >= 0
-		if b == '?' || (b == ':' || b == '-') && endsWord || followsKey {
+		standsAlone := (b == ':' || b == '-') && endsWord
+		if b == '?' || standsAlone || followsKey {
 			count++
 		}
 	}

@@ -66,7 +66,10 @@ var argsPath = path{name: "spec.args"}
 func (m *migrator) note(where path, format string, args ...any) {
 	if m.dryRun {
 		m.warnUnknownVersion(where)
-	} else if m.changes++; m.changes <= maxFindings {
+		return
+	}
+	m.changes++
+	if m.changes <= maxFindings {
 		m.applied = append(m.applied, fmt.Sprintf("%s: %s (collector %s)", where, fmt.Sprintf(format, args...), m.since))
 	}
 }
@@ -81,7 +84,9 @@ func (m *migrator) refuse(where path, advice string) {
 }
 
 func (m *migrator) warnUnknownVersion(where path) {
-	m.warnf(where, "does not work from collector %s on, and is not migrated because the image's name does not tell its version: update it if the image is that new", m.since)
+	m.warnf(where,
+		"does not work from collector %s on, and is not migrated because the image's name does not tell its version: update it if the image is that new",
+		m.since)
 }
 
 // each visits the defined components of a type. Their settings may be nil.
@@ -148,7 +153,8 @@ func (m *migrator) rewriteReferences(kind Kind, ids map[ID]ID) {
 				list = append(list, string(to))
 			}
 		}
-		if owner[kind.Section()] = list; len(list) == 0 {
+		owner[kind.Section()] = list
+		if len(list) == 0 {
 			delete(owner, kind.Section())
 		}
 	}

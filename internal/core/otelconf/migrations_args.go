@@ -94,7 +94,8 @@ func retireGate(name string, removed release) func(*migrator) {
 		if len(kept) == len(gates) {
 			return
 		}
-		if m.args[gatesArg] = strings.Join(kept, ","); len(kept) == 0 {
+		m.args[gatesArg] = strings.Join(kept, ",")
+		if len(kept) == 0 {
 			delete(m.args, gatesArg)
 		}
 		m.note(argsPath.key(gatesArg), "lost %s, which is always on", name)

@@ -40,7 +40,9 @@ func healthCheckPort(m *migrator) {
 			return
 		}
 		host := at[string](settings, "endpoint")
-		if _, hasPort, _ := splitEndpoint(maskVariables(host)); hasPort == "" && (host != "" || settings["endpoint"] == "") {
+		_, endpointPort, _ := splitEndpoint(maskVariables(host))
+		isText := host != "" || settings["endpoint"] == ""
+		if isText && endpointPort == "" {
 			delete(settings, "endpoint")
 		}
 		if host == "" {
@@ -142,7 +144,8 @@ func podAssociation(m *migrator) {
 func blockingQueue(m *migrator) {
 	exporters := objectAt(m.root, "exporters")
 	for _, id := range sortedKeys(exporters) {
-		m.move(objectAt(exporters, id, "sending_queue"), componentPath(Exporter, ID(id)).key("sending_queue"), "blocking", "block_on_overflow")
+		where := componentPath(Exporter, ID(id)).key("sending_queue")
+		m.move(objectAt(exporters, id, "sending_queue"), where, "blocking", "block_on_overflow")
 	}
 }
 
@@ -159,8 +162,10 @@ func batcher(m *migrator) {
 	m.each(Exporter, "otlp", func(_ ID, settings object, where path) {
 		batch, isMapping := settings["batcher"].(object)
 		queueOn, _ := lookup(settings, "sending_queue", "enabled")
-		switch on := batch["enabled"]; {
-		case settings["batcher"] == nil || isMapping && (on == nil || on == false):
+		on := batch["enabled"]
+		switchedOff := isMapping && (on == nil || on == false)
+		switch {
+		case settings["batcher"] == nil || switchedOff:
 			m.drop(settings, where, "batcher", "it is switched off")
 		case on != true || queueOn == false:
 			m.refuse(where.key("batcher"), "switch the queue on and set sending_queue.batch")

@@ -14,7 +14,8 @@ func bareVariables(m *migrator) {
 	walk(m.root, configPath, func(where path, scalar any) {
 		text, _ := scalar.(string)
 		if match := bareVariable.FindStringSubmatch(strings.ReplaceAll(text, "$$", "")); match != nil {
-			m.warnf(where, "has $%s, which is plain text from collector %s on: write ${env:%[1]s} if a variable is meant", clip(match[1]), m.since)
+			m.warnf(where, "has $%s, which is plain text from collector %s on: write ${env:%[1]s} if a variable is meant",
+				clip(match[1]), m.since)
 		}
 	})
 }
@@ -28,7 +29,8 @@ func telemetryAddress(m *migrator) {
 	}
 	host, port, ok := splitAsWritten(text)
 	readers, isList := metrics["readers"].([]any)
-	if !ok || !isList && metrics["readers"] != nil {
+	canAddReader := isList || metrics["readers"] == nil
+	if !ok || !canAddReader {
 		m.refuse(where.key("address"), "replace it with readers: [{pull: {exporter: {prometheus: {host: 0.0.0.0, port: 8888}}}}]")
 		return
 	}
@@ -56,7 +58,8 @@ func splitAsWritten(text string) (host string, port any, ok bool) {
 	if i < 0 {
 		return "", nil, false
 	}
-	if host = text[:i]; host == "" {
+	host = text[:i]
+	if host == "" {
 		host = everyAddress
 	}
 	if number, err := strconv.ParseInt(text[i+1:], 10, 32); err == nil {

@@ -82,7 +82,8 @@ func onlyNulls(value any) bool {
 func warnOfNulls(root object, r *reporter) {
 	walk(root, configPath, func(where path, scalar any) {
 		if scalar == nil {
-			r.warnf(where, "is null, which Helm and other tools drop on the way to the cluster: write {} for empty settings, or remove it")
+			r.warnf(where,
+				"is null, which Helm and other tools drop on the way to the cluster: write {} for empty settings, or remove it")
 		}
 	})
 }

@@ -137,7 +137,8 @@ func dropUnknown(o object, where path, r *reporter, known ...string) {
 		}
 		delete(o, key)
 		if !strings.HasPrefix(key, "x-") && !strings.HasPrefix(key, ".") {
-			r.warnf(where.key(key), "is unknown and left out: check its spelling and indentation; known here are %s", strings.Join(known, ", "))
+			r.warnf(where.key(key), "is unknown and left out: check its spelling and indentation; known here are %s",
+				strings.Join(known, ", "))
 		}
 	}
 }

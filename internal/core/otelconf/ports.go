@@ -100,7 +100,7 @@ func (c *Config) bind(s site, r *reporter) (binding, bool) {
 		key = "listen_address"
 	}
 	b := binding{site: s, protocol: corev1.ProtocolTCP, where: configPath.key(s.keys()...).key(key)}
-	if strings.HasPrefix(transport, "udp") || s.udp && !strings.HasPrefix(transport, "tcp") {
+	if strings.HasPrefix(transport, "udp") || (s.udp && !strings.HasPrefix(transport, "tcp")) {
 		b.protocol = corev1.ProtocolUDP
 	}
 	endpoint, isText := value.(string)
@@ -148,9 +148,13 @@ func (b binding) choosePort(endpoint string, r *reporter) int32 {
 	case number != 0:
 		return number
 	case a.portVaries && b.port != 0:
-		r.warnf(b.where, "has its port in a variable, so %d is assumed: give the variable a default, as in ${env:PORT:-%[1]d}, or list the port in spec.ports", b.port)
+		r.warnf(b.where,
+			"has its port in a variable, so %d is assumed: give the variable a default, as in ${env:PORT:-%[1]d}, or list the port in spec.ports",
+			b.port)
 	case a.portVaries:
-		r.warnf(b.where, "has its port in a variable, so it is not exposed: give the variable a default, as in ${env:PORT:-%d}, or list the port in spec.ports", b.examplePort())
+		r.warnf(b.where,
+			"has its port in a variable, so it is not exposed: give the variable a default, as in ${env:PORT:-%d}, or list the port in spec.ports",
+			b.examplePort())
 	case b.presence == ifLocal, endpoint == "" && b.port != 0:
 	case a.port == "0":
 		// The system picks a port, which nothing outside can know.

@@ -45,7 +45,8 @@ func (c *Config) Prometheus() (Prometheus, bool, finding.Report) {
 	for i, item := range jobs {
 		job, ok := item.(object)
 		if !ok {
-			r.errorf(where.index(i), "is %s: the target allocator needs the job written out, as a mapping with a job_name", describe(item))
+			r.errorf(where.index(i), "is %s: the target allocator needs the job written out, as a mapping with a job_name",
+				describe(item))
 			continue
 		}
 		warnOfDollars(job, where.index(i), &r)
@@ -71,9 +72,13 @@ func warnOfDollars(job object, where path, r *reporter) {
 	walk(job, where, func(where path, scalar any) {
 		text, _ := scalar.(string)
 		isReplacement := where.name == "replacement"
-		switch masked := strings.ReplaceAll(text, "$$", ""); {
-		case strings.Contains(masked, "${env:") || strings.Contains(masked, "${file:") || !isReplacement && hasVariable(text):
-			r.warnf(where, "has a variable, which the target allocator passes on as it is: write the value out, or use a setting that names a file")
+		masked := strings.ReplaceAll(text, "$$", "")
+		namesProvider := strings.Contains(masked, "${env:") || strings.Contains(masked, "${file:")
+		switch {
+		// In a replacement, ${name} is a group of the regular expression.
+		case namesProvider || (!isReplacement && hasVariable(text)):
+			r.warnf(where,
+				"has a variable, which the target allocator passes on as it is: write the value out, or use a setting that names a file")
 		case !isReplacement && masked != text:
 			r.warnf(where, "has $$, which the target allocator turns into $ only in a relabel replacement: write a single $")
 		}

@@ -61,13 +61,15 @@ type reporter struct {
 }
 
 func (r *reporter) errorf(where path, format string, args ...any) {
-	if r.errors++; r.errors <= maxFindings {
+	r.errors++
+	if r.errors <= maxFindings {
 		r.found.Errorf(where.String(), format, args...)
 	}
 }
 
 func (r *reporter) warnf(where path, format string, args ...any) {
-	if r.warnings++; r.warnings <= maxFindings {
+	r.warnings++
+	if r.warnings <= maxFindings {
 		r.found.Warnf(where.String(), format, args...)
 	}
 }

@@ -36,7 +36,8 @@ func (c *Config) checkPipelines(r *reporter) {
 	}
 	for _, p := range pipelines {
 		if !slices.Contains(signals, p.ID.Type()) {
-			r.errorf(where.key(string(p.ID)), "is not named after a signal: use traces, metrics, logs or profiles, optionally followed by /name")
+			r.errorf(where.key(string(p.ID)),
+				"is not named after a signal: use traces, metrics, logs or profiles, optionally followed by /name")
 		}
 		for _, kind := range []Kind{Receiver, Processor, Exporter} {
 			c.checkReferences(kind, p.list(kind), where.key(string(p.ID), kind.Section()), r)
@@ -83,15 +84,19 @@ func (c *Config) checkConnectors(r *reporter) {
 	for _, key := range sortedKeys(objectAt(c.root, "connectors")) {
 		switch id := ID(key); {
 		case c.defines(Receiver, id) || c.defines(Exporter, id):
-			r.errorf(componentPath(Connector, id), "has the same name as a receiver or exporter: rename it, for example to %s/connector", clip(id.Type()))
+			r.errorf(componentPath(Connector, id),
+				"has the same name as a receiver or exporter: rename it, for example to %s/connector", clip(id.Type()))
 		case len(fedBy[id]) > 0 && len(feeds[id]) == 0:
-			r.errorf(componentPath(Connector, id), "is an exporter of %s but no pipeline's receiver: add it to the receivers of another pipeline", clip(fedBy[id][0]))
+			r.errorf(componentPath(Connector, id),
+				"is an exporter of %s but no pipeline's receiver: add it to the receivers of another pipeline", clip(fedBy[id][0]))
 		case len(feeds[id]) > 0 && len(fedBy[id]) == 0:
-			r.errorf(componentPath(Connector, id), "is a receiver of %s but no pipeline's exporter: add it to the exporters of another pipeline", clip(feeds[id][0]))
+			r.errorf(componentPath(Connector, id),
+				"is a receiver of %s but no pipeline's exporter: add it to the exporters of another pipeline", clip(feeds[id][0]))
 		}
 	}
 	if id, found := c.findCircle(feeds); found {
-		r.errorf(componentPath(Connector, id), "leads back to a pipeline that feeds it: remove it from one of the pipelines in the circle")
+		r.errorf(componentPath(Connector, id),
+			"leads back to a pipeline that feeds it: remove it from one of the pipelines in the circle")
 	}
 }
 
@@ -158,7 +163,9 @@ func (c *Config) checkProtocols(r *reporter) {
 		}
 		protocols := objectAt(settings, "protocols")
 		if len(protocols) == 0 {
-			r.errorf(where.key("protocols"), "is empty: add \"%s: {}\" or another of %s; a key with no value can be lost on the way to the cluster", known[0], strings.Join(known, ", "))
+			r.errorf(where.key("protocols"),
+				"is empty: add \"%s: {}\" or another of %s; a key with no value can be lost on the way to the cluster",
+				known[0], strings.Join(known, ", "))
 		}
 		for _, key := range sortedKeys(protocols) {
 			if !slices.Contains(known, key) {
@@ -211,7 +218,8 @@ func reportClash(b, other binding, r *reporter) {
 		owner = fmt.Sprintf("%s %s", other.kind, clip(other.id))
 	}
 	x, y := b.address, other.address
-	overlap := x.scope == onEvery || y.scope == onEvery || x.host == y.host && !strings.Contains(x.host, unknown)
+	sameHost := x.host == y.host && !strings.Contains(x.host, unknown)
+	overlap := x.scope == onEvery || y.scope == onEvery || sameHost
 	certain := overlap && !x.portVaries && !y.portVaries && b.presence != ifLocal && other.presence != ifLocal
 	say := r.warnf
 	if certain {

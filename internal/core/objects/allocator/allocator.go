@@ -138,7 +138,8 @@ func (a *allocator) pinSelector(r *finding.Report) {
 	wanted := cmp.Or(a.plain.Labels[objects.LabelName], a.name)
 	selected := cmp.Or(a.facts.SelectedName, wanted)
 	if selected != wanted {
-		r.Warnf("metadata.labels", "%s stays %q on the allocator's objects, because their selectors hold it: to change it, delete Deployment %s",
+		r.Warnf("metadata.labels",
+			"%s stays %q on the allocator's objects, because their selectors hold it: to change it, delete Deployment %s",
 			objects.LabelName, selected, a.name)
 	}
 	a.owner = a.plain
@@ -189,7 +190,7 @@ func (a *allocator) containerPorts() []corev1.ContainerPort {
 	for _, given := range a.spec.Ports {
 		port := objects.ContainerPort(given)
 		if !slices.ContainsFunc(ports, func(p corev1.ContainerPort) bool {
-			return p.Name == port.Name || p.ContainerPort == port.ContainerPort && p.Protocol == port.Protocol
+			return p.Name == port.Name || (p.ContainerPort == port.ContainerPort && p.Protocol == port.Protocol)
 		}) {
 			ports = append(ports, port)
 		}
@@ -209,7 +210,8 @@ func (a *allocator) addMonitor(plan *objects.Plan) {
 	switch metrics := a.spec.Observability.Metrics; {
 	case !metrics.EnableMetrics:
 	case a.facts.Cluster.ServiceMonitors:
-		plan.Objects = append(plan.Objects, objects.ServiceMonitor(a.owner.MonitorMeta(a.name, metrics), a.owner.Selector, []string{servicePortName}))
+		monitor := objects.ServiceMonitor(a.owner.MonitorMeta(a.name, metrics), a.owner.Selector, []string{servicePortName})
+		plan.Objects = append(plan.Objects, monitor)
 	default:
 		plan.WaitFor("spec.observability.metrics.enableMetrics", "ServiceMonitor")
 	}

@@ -34,7 +34,9 @@ func (a *allocator) certificates() []kube.Object {
 	}
 	return []kube.Object{
 		object("Issuer", selfSigned, objects.Fields{"selfSigned": objects.Fields{}}),
-		certificate(secrets.Authority, selfSigned, 720*day, objects.Fields{"isCA": true, "commonName": secrets.Authority, "renewBefore": (181 * day).String()}),
+		certificate(secrets.Authority, selfSigned, 720*day, objects.Fields{
+			"isCA": true, "commonName": secrets.Authority, "renewBefore": (181 * day).String(),
+		}),
 		object("Issuer", issuer, objects.Fields{"ca": objects.Fields{"secretName": secrets.Authority}}),
 		leaf(secrets.Server),
 		leaf(secrets.Client),

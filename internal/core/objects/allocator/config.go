@@ -64,7 +64,8 @@ func (a *allocator) configFile() (string, error) {
 		file.FallbackStrategy = v1beta1.ConsistentHashing
 	}
 	if len(a.facts.Collectors) > 0 {
-		file.CollectorSelector = newFileSelector(&metav1.LabelSelector{MatchLabels: objects.Selector(&a.facts.Collectors[0], objects.Collector)})
+		labels := objects.Selector(&a.facts.Collectors[0], objects.Collector)
+		file.CollectorSelector = newFileSelector(&metav1.LabelSelector{MatchLabels: labels})
 	}
 	if a.link.Secure() {
 		file.HTTPS = objects.Fields{

@@ -50,7 +50,10 @@ func readJob(raw json.RawMessage) (job, error) {
 		return j, err
 	}
 	for key := range members {
-		j.remote = j.remote || strings.HasSuffix(key, "_sd_configs") && key != "kubernetes_sd_configs" && key != "file_sd_configs"
+		isLocal := key == "kubernetes_sd_configs" || key == "file_sd_configs"
+		if strings.HasSuffix(key, "_sd_configs") && !isLocal {
+			j.remote = true
+		}
 	}
 	j.remote = j.remote || slices.ContainsFunc(j.Kubernetes, kubernetesSD.remote)
 	return j, nil
@@ -66,7 +69,8 @@ func (a *allocator) readJobs(r *finding.Report) {
 	case 1:
 		a.readCollector(r, &collectors[0])
 	default:
-		r.Errorf(collectorsField, "collectors %s and %s both have the label %s=%s, and an allocator serves one: remove the label from all but one",
+		r.Errorf(collectorsField,
+			"collectors %s and %s both have the label %s=%s, and an allocator serves one: remove the label from all but one",
 			collectors[0].Name, collectors[1].Name, LinkLabel, a.resource.Name)
 	}
 	if own := a.spec.Global.Raw; len(own) > 0 && string(own) != "{}" {
@@ -76,9 +80,11 @@ func (a *allocator) readJobs(r *finding.Report) {
 
 func (a *allocator) warnIfIdle(r *finding.Report) {
 	if len(a.facts.Collectors) == 0 {
-		r.Warnf(collectorsField, "no collector asks this allocator, so nothing is scraped: give one the label %s=%s", LinkLabel, a.resource.Name)
+		r.Warnf(collectorsField, "no collector asks this allocator, so nothing is scraped: give one the label %s=%s",
+			LinkLabel, a.resource.Name)
 	} else if len(a.jobs) == 0 && !a.spec.PrometheusCR.Enabled {
-		r.Warnf("spec.scrapeConfigs", "there is nothing to scrape: add a job here or to the collector's prometheus receiver, or enable prometheusCR")
+		r.Warnf("spec.scrapeConfigs",
+			"there is nothing to scrape: add a job here or to the collector's prometheus receiver, or enable prometheusCR")
 	}
 }
 

@@ -54,9 +54,17 @@ type SecretNames struct{ Authority, Server, Client string }
 // cert-manager's, so that the two never write to one Secret when cert-manager comes or goes.
 func (l Link) Secrets() SecretNames {
 	if l.SelfIssued() {
-		return SecretNames{objects.Name("%s-ta-mtls-ca", l.Name), objects.Name("%s-ta-mtls-server", l.Name), objects.Name("%s-ta-mtls-client", l.Name)}
+		return SecretNames{
+			Authority: objects.Name("%s-ta-mtls-ca", l.Name),
+			Server:    objects.Name("%s-ta-mtls-server", l.Name),
+			Client:    objects.Name("%s-ta-mtls-client", l.Name),
+		}
 	}
-	return SecretNames{objects.Name("%s-ca-cert", l.Name), objects.Name("%s-ta-server-cert", l.Name), objects.Name("%s-ta-client-cert", l.Name)}
+	return SecretNames{
+		Authority: objects.Name("%s-ca-cert", l.Name),
+		Server:    objects.Name("%s-ta-server-cert", l.Name),
+		Client:    objects.Name("%s-ta-client-cert", l.Name),
+	}
 }
 
 // DNSNames returns the names of the allocator's Service.

@@ -19,7 +19,8 @@ func (a *allocator) addNetworkPolicy(plan *objects.Plan, pod corev1.PodSpec) {
 	policy := a.plain.NetworkPolicy(objects.Name("%s-targetallocator-networkpolicy", a.resource.Name), pod)
 	plan.Objects = append(plan.Objects, policy)
 	if cause := a.unknownDestination(pod); cause != "" {
-		plan.Warnf("spec.networkPolicy", "leaves egress alone, because %s: if another policy denies egress, allow the API server, DNS and the rest there", cause)
+		plan.Warnf("spec.networkPolicy",
+			"leaves egress alone, because %s: if another policy denies egress, allow the API server, DNS and the rest there", cause)
 		return
 	}
 	policy.Spec.PolicyTypes = append(policy.Spec.PolicyTypes, networkingv1.PolicyTypeEgress)
@@ -31,7 +32,10 @@ func (a *allocator) addNetworkPolicy(plan *objects.Plan, pod corev1.PodSpec) {
 		})
 	}
 	policy.Spec.Egress = append(policy.Spec.Egress, networkingv1.NetworkPolicyEgressRule{
-		Ports: []networkingv1.NetworkPolicyPort{objects.PolicyPort(corev1.ProtocolUDP, dnsPort), objects.PolicyPort(corev1.ProtocolTCP, dnsPort)},
+		Ports: []networkingv1.NetworkPolicyPort{
+			objects.PolicyPort(corev1.ProtocolUDP, dnsPort),
+			objects.PolicyPort(corev1.ProtocolTCP, dnsPort),
+		},
 	})
 }
 

@@ -120,7 +120,8 @@ func (a *allocator) rights() []objects.Rights {
 		}
 		rights := objects.Rights{Namespace: a.resource.Namespace, Account: cmp.Or(a.spec.ServiceAccount, a.name), Scope: scope}
 		for _, group := range slices.Sorted(maps.Keys(byGroup)) {
-			rights.Rules = append(rights.Rules, rbacv1.PolicyRule{APIGroups: []string{group}, Resources: byGroup[group], Verbs: []string{"get", "list", "watch"}})
+			rule := rbacv1.PolicyRule{APIGroups: []string{group}, Resources: byGroup[group], Verbs: []string{"get", "list", "watch"}}
+			rights.Rules = append(rights.Rules, rule)
 		}
 		if len(rights.Rules) > 0 {
 			all = append(all, rights)
@@ -144,7 +145,8 @@ func (a *allocator) warnOfRights(r *finding.Report) {
 			where = "in namespace " + rights.Scope
 		}
 		if missing := otelconf.Beyond(rights.Rules, a.facts.Held[rights.Scope]); len(missing) > 0 {
-			r.Warnf("spec.serviceAccount", "ServiceAccount %s needs rights %s that the operator does not grant (%s): apply the role that 'otelkeeper render --roles' prints",
+			r.Warnf("spec.serviceAccount",
+				"ServiceAccount %s needs rights %s that the operator does not grant (%s): apply the role that 'otelkeeper render --roles' prints",
 				rights.Account, where, objects.DescribeRules(missing))
 		}
 	}

@@ -22,7 +22,8 @@ func ValidateAllocation(field string, a v1beta1.Allocation, budget *v1beta1.Disr
 	objects.OneOf(&r, field+".filterStrategy", ptr.Deref(a.FilterStrategy, ""), v1beta1.FilterRelabelConfig)
 	validateGracePeriod(&r, field+".collectorNotReadyGracePeriod", a.CollectorNotReadyGracePeriod)
 	if budget != nil && a.AllocationStrategy == v1beta1.LeastWeighted {
-		r.Errorf(field+".podDisruptionBudget", "cannot be used with least-weighted, whose replicas do not agree on the targets: remove it")
+		r.Errorf(field+".podDisruptionBudget",
+			"cannot be used with least-weighted, whose replicas do not agree on the targets: remove it")
 	}
 	validatePrometheusCR(&r, field+".prometheusCR", a.PrometheusCR)
 	r.Merge(ValidateMTLS(field+".mtls", a.MTLS))
@@ -32,7 +33,9 @@ func ValidateAllocation(field string, a v1beta1.Allocation, budget *v1beta1.Disr
 // ValidateReplicas warns of replicas that would give collectors different answers.
 func ValidateReplicas(r *finding.Report, field string, replicas *int32, strategy v1beta1.AllocationStrategy) {
 	if strategy == v1beta1.LeastWeighted && ptr.Deref(replicas, 1) > 1 {
-		r.Warnf(field, "is %d, but replicas of least-weighted do not agree, so some targets are scraped twice and some not at all: set 1, or use consistent-hashing", *replicas)
+		r.Warnf(field,
+			"is %d, but replicas of least-weighted do not agree, so some targets are scraped twice and some not at all: set 1, or use consistent-hashing",
+			*replicas)
 	}
 }
 
@@ -42,7 +45,8 @@ func ValidatePairing(field string, mode v1beta1.Mode, strategy v1beta1.Allocatio
 	case mode != v1beta1.ModeStatefulSet && mode != v1beta1.ModeDaemonSet:
 		r.Errorf(field, "a target allocator needs a collector in statefulset or daemonset mode, not %s", mode)
 	case mode == v1beta1.ModeDaemonSet && strategy != v1beta1.PerNode:
-		r.Errorf(field, "a collector in daemonset mode needs allocationStrategy per-node, not %s", cmp.Or(strategy, v1beta1.ConsistentHashing))
+		r.Errorf(field, "a collector in daemonset mode needs allocationStrategy per-node, not %s",
+			cmp.Or(strategy, v1beta1.ConsistentHashing))
 	case mode == v1beta1.ModeStatefulSet && strategy == v1beta1.PerNode:
 		r.Errorf(field, "allocationStrategy per-node needs a collector in daemonset mode: use consistent-hashing or least-weighted")
 	}

@@ -77,7 +77,8 @@ func (f File) checkEndpoint(r *finding.Report, prefix string) {
 	case err != nil || u.Hostname() == "" || !slices.Contains([]string{"ws", "wss", "http", "https"}, u.Scheme):
 		r.Errorf(prefix+"endpoint", "must be the OpAMP server's ws, wss, http or https URL, such as wss://opamp.example/v1/opamp")
 	case f.TLS.Insecure && (u.Scheme == "wss" || u.Scheme == "https"):
-		r.Errorf(prefix+"tls.insecure", "turns TLS off, but the endpoint is %s: remove it, or set insecure_skip_verify to accept any certificate", u.Scheme)
+		r.Errorf(prefix+"tls.insecure",
+			"turns TLS off, but the endpoint is %s: remove it, or set insecure_skip_verify to accept any certificate", u.Scheme)
 	case u.User != nil && strings.HasPrefix(u.Scheme, "ws"):
 		r.Errorf(prefix+"endpoint", "a WebSocket URL cannot hold a user or a password: send an Authorization header")
 	}
@@ -107,7 +108,8 @@ func (p Proxy) check(r *finding.Report, field string, webSocket bool) {
 		r.Errorf(field+".headers", "a SOCKS5 proxy takes no headers: remove them, and put any credentials in the URL")
 	case u.Scheme == "https" && len(p.Headers) > 0 && webSocket:
 		// opamp-go would go around the proxy for ws, and leave TLS out inside the tunnel for wss.
-		r.Errorf(field+".headers", "cannot be sent to an https proxy for a WebSocket: put the credentials in the proxy's URL, or use an https endpoint")
+		r.Errorf(field+".headers",
+			"cannot be sent to an https proxy for a WebSocket: put the credentials in the proxy's URL, or use an https endpoint")
 	}
 }
 

@@ -23,13 +23,17 @@ func Validate(br *v1alpha1.OpAMPBridge, _ Facts) finding.Report {
 	}
 	for i, port := range br.Spec.Ports {
 		port = objects.CompletePort(port)
-		if port.Name == servicePort.Name || port.Port == servicePort.Port && port.Protocol == servicePort.Protocol {
-			r.Errorf(fmt.Sprintf("spec.ports[%d]", i), "the Service has port %d, named %s, for the bridge itself: choose another number and name", servicePort.Port, servicePort.Name)
+		sameNumber := port.Port == servicePort.Port && port.Protocol == servicePort.Protocol
+		if sameNumber || port.Name == servicePort.Name {
+			r.Errorf(fmt.Sprintf("spec.ports[%d]", i),
+				"the Service has port %d, named %s, for the bridge itself: choose another number and name",
+				servicePort.Port, servicePort.Name)
 		}
 	}
 	for i, mount := range br.Spec.VolumeMounts {
 		if path.Clean(mount.MountPath) == objects.ConfigDir {
-			r.Errorf(fmt.Sprintf("spec.volumeMounts[%d].mountPath", i), "%s holds the bridge's config file: choose another folder", objects.ConfigDir)
+			r.Errorf(fmt.Sprintf("spec.volumeMounts[%d].mountPath", i), "%s holds the bridge's config file: choose another folder",
+				objects.ConfigDir)
 		}
 	}
 	return r

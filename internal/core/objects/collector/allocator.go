@@ -58,7 +58,8 @@ func (c *collector) validateAllocator(r *finding.Report) {
 		return
 	}
 	if embedded.Enabled {
-		r.Warnf(embeddedField+".enabled", "generates an allocator that no collector asks, because the label %s wins: remove one of them", allocator.LinkLabel)
+		r.Warnf(embeddedField+".enabled",
+			"generates an allocator that no collector asks, because the label %s wins: remove one of them", allocator.LinkLabel)
 	}
 	linked := c.facts.Allocator
 	if linked == nil { // Its strategy is unknown, so assume the one that suits the mode.
@@ -69,7 +70,8 @@ func (c *collector) validateAllocator(r *finding.Report) {
 	}
 	r.Merge(allocator.ValidatePairing(allocator.LinkField, c.spec.Mode, linked.Spec.AllocationStrategy))
 	if linked.Spec.DecodeError != "" || len(allocator.ValidateMTLS("spec.mtls", linked.Spec.MTLS).Errors) > 0 {
-		r.Errorf(allocator.LinkField, "TargetAllocator %q is not valid, so it is unknown how to reach it: correct what its status names", linked.Name)
+		r.Errorf(allocator.LinkField,
+			"TargetAllocator %q is not valid, so it is unknown how to reach it: correct what its status names", linked.Name)
 	}
 }
 
@@ -84,8 +86,10 @@ func (c *collector) validateReceiver(r *finding.Report) {
 	r.Merge(report)
 	switch {
 	case !found:
-		r.Errorf(field, "a target allocator needs a receiver named exactly prometheus: add one, as 'prometheus: {}' if it has no jobs of its own")
+		r.Errorf(field,
+			"a target allocator needs a receiver named exactly prometheus: add one, as 'prometheus: {}' if it has no jobs of its own")
 	case !c.linksByLabel() && receiver.HasConfig && len(receiver.Jobs) == 0 && !embedded.PrometheusCR.Enabled:
-		r.Errorf(field+".config.scrape_configs", "the target allocator would have nothing to scrape: add a job, or set %s.prometheusCR.enabled", embeddedField)
+		r.Errorf(field+".config.scrape_configs",
+			"the target allocator would have nothing to scrape: add a job, or set %s.prometheusCR.enabled", embeddedField)
 	}
 }

@@ -33,7 +33,8 @@ func (c *collector) container(args []string, mounts []corev1.VolumeMount) corev1
 	for _, configMap := range c.spec.ConfigMaps {
 		volume := configMapVolume(configMap.Name)
 		mount := corev1.VolumeMount{Name: volume, MountPath: path.Join("/var/conf", configMap.MountPath, volume)}
-		if !slices.ContainsFunc(container.VolumeMounts, func(m corev1.VolumeMount) bool { return m.Name == volume && m.MountPath == mount.MountPath }) {
+		same := func(m corev1.VolumeMount) bool { return m.Name == volume && m.MountPath == mount.MountPath }
+		if !slices.ContainsFunc(container.VolumeMounts, same) {
 			container.VolumeMounts = append(container.VolumeMounts, mount)
 		}
 	}

@@ -42,10 +42,13 @@ func (c *collector) ingress(ports []servicePort) *networkingv1.Ingress {
 	spec := c.spec.Ingress
 	path := func(prefix string, port servicePort) networkingv1.HTTPIngressPath {
 		backend := &networkingv1.IngressServiceBackend{Name: c.name, Port: networkingv1.ServiceBackendPort{Name: port.Name}}
-		return networkingv1.HTTPIngressPath{Path: prefix, PathType: new(networkingv1.PathTypePrefix), Backend: networkingv1.IngressBackend{Service: backend}}
+		return networkingv1.HTTPIngressPath{
+			Path: prefix, PathType: new(networkingv1.PathTypePrefix), Backend: networkingv1.IngressBackend{Service: backend},
+		}
 	}
 	rule := func(host string, paths ...networkingv1.HTTPIngressPath) networkingv1.IngressRule {
-		return networkingv1.IngressRule{Host: host, IngressRuleValue: networkingv1.IngressRuleValue{HTTP: &networkingv1.HTTPIngressRuleValue{Paths: paths}}}
+		value := networkingv1.IngressRuleValue{HTTP: &networkingv1.HTTPIngressRuleValue{Paths: paths}}
+		return networkingv1.IngressRule{Host: host, IngressRuleValue: value}
 	}
 	var paths []networkingv1.HTTPIngressPath
 	var rules []networkingv1.IngressRule
@@ -118,7 +121,8 @@ func (c *collector) httpRoute(port servicePort) kube.Object {
 func (c *collector) validateExposure(r *finding.Report) {
 	ingress, sidecar := c.spec.Ingress, c.spec.Mode == v1beta1.ModeSidecar
 	if ingress.RuleType == v1beta1.IngressRuleSubdomain && (ingress.Hostname == "" || ingress.Hostname == "*") {
-		r.Errorf("spec.ingress.hostname", "is %q: with ruleType subdomain, set the domain that the ports' names go in front of", ingress.Hostname)
+		r.Errorf("spec.ingress.hostname", "is %q: with ruleType subdomain, set the domain that the ports' names go in front of",
+			ingress.Hostname)
 	}
 	switch {
 	case sidecar && ingress.Type == v1beta1.IngressTypeIngress:

@@ -30,7 +30,8 @@ func (n portNamer) claim(name string, number int32, protocol corev1.Protocol) (s
 	}
 	n.numbers[key] = true
 	for attempt := 1; n.names[name]; attempt++ {
-		if name = fmt.Sprintf("port-%d", number); attempt > 1 {
+		name = fmt.Sprintf("port-%d", number)
+		if attempt > 1 {
 			name += fmt.Sprintf("-%d", attempt)
 		}
 	}
@@ -144,7 +145,8 @@ func (c *collector) warnOfPorts(r *finding.Report) {
 	seen := map[string]bool{}
 	for i, port := range c.spec.Ports {
 		if seen[port.Name] {
-			r.Warnf(fmt.Sprintf("spec.ports[%d].name", i), "%q is taken, so this port is named after its number: give it a name of its own", port.Name)
+			r.Warnf(fmt.Sprintf("spec.ports[%d].name", i),
+				"%q is taken, so this port is named after its number: give it a name of its own", port.Name)
 		}
 		seen[port.Name] = true
 	}
@@ -152,7 +154,8 @@ func (c *collector) warnOfPorts(r *finding.Report) {
 		r.Warnf("spec.observability.metrics.enableMetrics",
 			"the collector is not known to serve its own metrics: add a pull reader under spec.config.service.telemetry.metrics.readers")
 	}
-	if c.spec.Mode != v1beta1.ModeSidecar && (c.spec.Ingress.Type != "" || c.spec.HTTPRoute.Enabled) && len(c.exposedPorts()) == 0 {
+	exposed := c.spec.Ingress.Type != "" || c.spec.HTTPRoute.Enabled
+	if c.spec.Mode != v1beta1.ModeSidecar && exposed && len(c.exposedPorts()) == 0 {
 		r.Warnf("spec.ports", "no receiver is known to listen on a TCP port, so there is nothing to expose: list the port here")
 	}
 }

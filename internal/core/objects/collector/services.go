@@ -26,11 +26,13 @@ func (c *collector) addServices(plan *objects.Plan) {
 		plan.Objects = append(plan.Objects, c.baseService("base", ports))
 	}
 	// A StatefulSet's pods owe their DNS names to this Service, ports or none.
-	if len(ports) > 0 || c.spec.Mode == v1beta1.ModeStatefulSet && c.spec.ServiceName == "" {
+	namesPods := c.spec.Mode == v1beta1.ModeStatefulSet && c.spec.ServiceName == ""
+	if len(ports) > 0 || namesPods {
 		plan.Objects = append(plan.Objects, c.headlessService(ports))
 	}
 
-	monitoring := c.service(objects.Name("%s-monitoring", c.name), monitoringPort, []corev1.ServicePort{{Name: monitoringPort, Port: c.metricsPort()}})
+	metrics := corev1.ServicePort{Name: monitoringPort, Port: c.metricsPort()}
+	monitoring := c.service(objects.Name("%s-monitoring", c.name), monitoringPort, []corev1.ServicePort{metrics})
 	monitoring.Labels["operator.opentelemetry.io/collector-monitoring-service"] = "Exists"
 	plan.Objects = append(plan.Objects, monitoring)
 
@@ -61,7 +63,8 @@ func (c *collector) headlessService(ports []corev1.ServicePort) *corev1.Service 
 	service.Name = c.headlessName()
 	service.Spec.ClusterIP = corev1.ClusterIPNone
 	service.Labels["operator.opentelemetry.io/collector-headless-service"] = "Exists"
-	service.Annotations = objects.Merge(map[string]string{"service.beta.openshift.io/serving-cert-secret-name": service.Name + "-tls"}, service.Annotations)
+	servingCert := map[string]string{"service.beta.openshift.io/serving-cert-secret-name": service.Name + "-tls"}
+	service.Annotations = objects.Merge(servingCert, service.Annotations)
 	return service
 }
 

@@ -72,7 +72,8 @@ func (u *unified) unifyMetrics(metrics *v1beta1.Metrics, field string) {
 	if metrics.DisablePrometheusAnnotations {
 		current = new(true)
 	}
-	adopt(u, &metrics.LegacyDisablePrometheusAnnotations, field+".DisablePrometheusAnnotations", &current, field+".disablePrometheusAnnotations")
+	adopt(u, &metrics.LegacyDisablePrometheusAnnotations, field+".DisablePrometheusAnnotations",
+		&current, field+".disablePrometheusAnnotations")
 	metrics.DisablePrometheusAnnotations = current != nil && *current
 }
 

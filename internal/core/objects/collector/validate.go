@@ -102,7 +102,7 @@ func (c *collector) validateMounts(r *finding.Report) {
 		switch other, repeated := listed[volume]; {
 		case mount.Name == "":
 			r.Errorf(field, "is empty: name a ConfigMap")
-		case taken[volume] || repeated && other != mount.Name:
+		case taken[volume] || (repeated && other != mount.Name):
 			r.Errorf(field, "needs a volume called %q, and that name is taken: mount the ConfigMap through spec.volumes", volume)
 		}
 		listed[volume] = mount.Name
@@ -116,7 +116,7 @@ func (c *collector) validateAgainstConfig() (r finding.Report) {
 			if slices.ContainsFunc(c.facts.Settings.DisabledComponents, func(disabled string) bool {
 				return strings.EqualFold(disabled, string(kind)+"."+id.Type())
 			}) {
-				r.Errorf(fmt.Sprintf("spec.config.%ss.%s", kind, id), "is not allowed on this FIPS cluster: remove it")
+				r.Errorf(fmt.Sprintf("spec.config.%s.%s", kind.Section(), id), "is not allowed on this FIPS cluster: remove it")
 			}
 		}
 	}
