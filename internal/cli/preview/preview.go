@@ -78,7 +78,7 @@ func (o *Operator) Resource(ctx context.Context, object *unstructured.Unstructur
 		return decoded(object, func(ta *v1alpha1.TargetAllocator) (Outcome, error) { return o.allocator(ctx, ta) })
 	case Is(object, BridgeKind):
 		return decoded(object, func(br *v1alpha1.OpAMPBridge) (Outcome, error) {
-			f := bridge.Facts{Settings: o.Settings.Build, Cluster: o.Cluster}
+			f := o.resourceFacts().Bridge()
 			return Outcome{bridge.Validate(br, f), bridge.Build(br, f)}, nil
 		})
 	case Is(object, InstrumentationKind):
@@ -106,29 +106,23 @@ func decoded[T any](object *unstructured.Unstructured, use func(*T) (Outcome, er
 
 // Collector validates and builds a collector.
 func (o *Operator) Collector(ctx context.Context, col *v1beta1.OpenTelemetryCollector) (Outcome, error) {
-	f, err := facts.Collector(ctx, o.Reader, col, o.Settings.Build, o.Cluster)
+	f, err := o.resourceFacts().Collector(ctx, col)
 	if err != nil {
-		return Outcome{}, err
-	}
-	if f.Held, err = o.held(ctx, collector.Rights(col, f)); err != nil {
 		return Outcome{}, err
 	}
 	return Outcome{collector.Validate(col, f), collector.Build(col, f)}, nil
 }
 
 func (o *Operator) allocator(ctx context.Context, ta *v1alpha1.TargetAllocator) (Outcome, error) {
-	f, err := facts.Allocator(ctx, o.Reader, ta, o.Settings.Build, o.Cluster)
+	f, err := o.resourceFacts().Allocator(ctx, ta)
 	if err != nil {
 		return Outcome{}, err
 	}
-	held := map[string][]rbacv1.PolicyRule{}
-	for _, rights := range allocator.Rights(ta, f) {
-		if held[rights.Scope], err = o.held(ctx, rights); err != nil {
-			return Outcome{}, err
-		}
-	}
-	f.Held = held
 	return Outcome{allocator.Validate(ta, f), allocator.Build(ta, f)}, nil
+}
+
+func (o *Operator) resourceFacts() facts.Resources {
+	return facts.Resources{Reader: o.Reader, Held: o.held, Settings: o.Settings.Build, Cluster: func() objects.Cluster { return o.Cluster }}
 }
 
 // Unreadable reports whether a read failed only because the thing is not there, or not for this user.

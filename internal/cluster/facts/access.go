@@ -10,6 +10,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/util/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
@@ -39,7 +40,8 @@ type accessQuestion struct {
 	group, resource, verb     string
 }
 
-// Held returns the part of rights that their ServiceAccount has.
+// Held returns the part of rights that their ServiceAccount has. It never fails: a review that does
+// leaves the warning about every right, which is better than stopping the rollout.
 func (a *Access) Held(ctx context.Context, rights objects.Rights) ([]rbacv1.PolicyRule, error) {
 	var questions []accessQuestion
 	for _, rule := range rights.Rules {
@@ -55,7 +57,8 @@ func (a *Access) Held(ctx context.Context, rights objects.Rights) ([]rbacv1.Poli
 	for _, q := range questions[:min(len(questions), maxReviews)] {
 		allowed, err := a.allowed(ctx, q)
 		if err != nil {
-			return nil, err
+			log.FromContext(ctx).V(1).Info("Cannot tell which rights are held", "cause", err.Error())
+			return nil, nil
 		}
 		if allowed {
 			held = append(held, rbacv1.PolicyRule{APIGroups: []string{q.group}, Resources: []string{q.resource}, Verbs: []string{q.verb}})

@@ -9,28 +9,53 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/allocator"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
 )
 
-// Allocator reads what building ta depends on, except for the facts that only a live cluster has.
-func Allocator(ctx context.Context, reader client.Reader, ta *v1alpha1.TargetAllocator, settings objects.Settings, cluster objects.Cluster) (allocator.Facts, error) {
-	collectors, err := collectorsOf(ctx, reader, ta)
-	f := allocator.Facts{Settings: settings, Cluster: cluster, Collectors: collectors}
-	if len(collectors) == 1 {
-		f.CollectorInvalid = collector.Validate(&collectors[0], collector.Facts{Settings: settings, Cluster: cluster}).Err() != nil
+// Allocator reads what building ta depends on.
+func (r Resources) Allocator(ctx context.Context, ta *v1alpha1.TargetAllocator) (allocator.Facts, error) {
+	f := allocator.Facts{Settings: r.Settings, Cluster: r.Cluster(), Held: map[string][]rbacv1.PolicyRule{}}
+	var err error
+	if f.Collectors, err = collectorsOf(ctx, r.Reader, ta); err != nil {
+		return f, err
 	}
-	return f, err
+	if len(f.Collectors) == 1 {
+		report := collector.Validate(&f.Collectors[0], collector.Facts{Settings: f.Settings, Cluster: f.Cluster})
+		f.CollectorInvalid = len(report.Errors) > 0
+	}
+	if r.Live != nil {
+		if f.SelectedName, err = selectedName(ctx, r.Live, ta); err != nil {
+			return f, err
+		}
+	}
+	if r.Live != nil && ptr.Deref(ta.Spec.NetworkPolicy.Enabled, false) {
+		// Without the right to read them, the addresses are unknown and the policy leaves egress alone.
+		f.APIServers, err = apiServers(ctx, r.Live)
+		if err != nil && !apierrors.IsForbidden(err) {
+			return f, err
+		}
+	}
+	for _, rights := range allocator.Rights(ta, f) {
+		if f.Held[rights.Scope], err = r.Held(ctx, rights); err != nil {
+			return f, err
+		}
+	}
+	return f, nil
 }
 
 func collectorsOf(ctx context.Context, reader client.Reader, ta *v1alpha1.TargetAllocator) ([]v1beta1.OpenTelemetryCollector, error) {
-	if owner := metav1.GetControllerOf(ta); owner != nil && owner.Kind == "OpenTelemetryCollector" {
+	if owner := metav1.GetControllerOf(ta); owner != nil && owner.Kind == kube.KindCollector {
 		var col v1beta1.OpenTelemetryCollector
 		if err := reader.Get(ctx, client.ObjectKey{Namespace: ta.Namespace, Name: owner.Name}, &col); err != nil {
 			return nil, wrapUnlessGone(err, "get OpenTelemetryCollector "+owner.Name)
@@ -45,8 +70,8 @@ func collectorsOf(ctx context.Context, reader client.Reader, ta *v1alpha1.Target
 	return linked.Items, nil
 }
 
-// SelectedName reads allocator.Facts.SelectedName.
-func SelectedName(ctx context.Context, reader client.Reader, ta *v1alpha1.TargetAllocator) (string, error) {
+// selectedName reads allocator.Facts.SelectedName.
+func selectedName(ctx context.Context, reader client.Reader, ta *v1alpha1.TargetAllocator) (string, error) {
 	var live appsv1.Deployment
 	name := allocator.WorkloadName(ta.Name)
 	if err := reader.Get(ctx, client.ObjectKey{Namespace: ta.Namespace, Name: name}, &live); err != nil || live.Spec.Selector == nil {
@@ -55,8 +80,8 @@ func SelectedName(ctx context.Context, reader client.Reader, ta *v1alpha1.Target
 	return live.Spec.Selector.MatchLabels[objects.LabelName], nil
 }
 
-// APIServers reads allocator.Facts.APIServers. The API servers keep this one EndpointSlice themselves.
-func APIServers(ctx context.Context, reader client.Reader) ([]netip.AddrPort, error) {
+// apiServers reads allocator.Facts.APIServers. The API servers keep this one EndpointSlice themselves.
+func apiServers(ctx context.Context, reader client.Reader) ([]netip.AddrPort, error) {
 	var slice discoveryv1.EndpointSlice
 	if err := reader.Get(ctx, client.ObjectKey{Namespace: metav1.NamespaceDefault, Name: "kubernetes"}, &slice); err != nil {
 		return nil, wrapUnlessGone(err, "get the API server's EndpointSlice")

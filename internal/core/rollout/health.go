@@ -3,48 +3,41 @@ package rollout
 import (
 	"fmt"
 	"time"
-)
 
-// Phase is a resource's state in the terms of kstatus.
-type Phase int
-
-// The phases.
-const (
-	Ready Phase = iota
-	Reconciling
-	Stalled
+	"github.com/otelkeeper/otelkeeper/internal/core/status"
 )
 
 // Health says whether the current spec's pods are serving, and if not, why.
-type Health struct {
-	Phase           Phase
-	Reason, Message string
-}
-
-// Assess returns the health of a workload that is in state.
-func Assess(state State, w Workload, pods []Pod) Health {
-	current := count(pods, w.TemplateHash)
-	progress := fmt.Sprintf("%d of %d pods are up to date, %d available", min(w.Updated, w.Desired), w.Desired, w.Available)
+func Health(w *Workload, pods []Pod) status.State {
+	current := countPods(pods, w.TemplateHash)
 	switch {
-	case state.Hold == RolledBack:
-		return Health{Stalled, "RolledBack", fmt.Sprintf(
+	case w.State.Hold == RolledBack:
+		return status.State{Phase: status.Stalled, Reason: "RolledBack", Message: fmt.Sprintf(
 			"The last good pod template is back in place, because %s. Fix the spec, or wait for the next try at %s",
-			state.Failure, state.RetryAt.Format(time.RFC3339))}
+			w.State.Failure, w.State.RetryAt.Format(time.RFC3339))}
 	case current.failing > 0:
-		return Health{Stalled, "PodsFailing", fmt.Sprintf("%d of %d pods cannot run; %s", current.failing, w.Desired, current.failure)}
+		return status.State{Phase: status.Stalled, Reason: "PodsFailing", Message: fmt.Sprintf(
+			"%d of %d pods cannot run; %s", current.failing, w.Desired, current.failure)}
 	case w.Observed && w.Desired == 0 && w.Total == 0:
-		return Health{Ready, "NoPods", "No pod is wanted: the size is zero, or no node matches"}
-	case w.replaced() && w.Available >= w.Desired:
-		return Health{Ready, "Serving", "All pods of the current spec are serving"}
-	case w.Blocked != "":
-		return Health{Reconciling, "Blocked", progress + "; " + oneLine(w.Blocked)}
-	case current.unschedulable != "":
-		return Health{Reconciling, "Unschedulable", progress + "; " + current.unschedulable}
-	case state.Attempts > 0:
-		return Health{Reconciling, "Retrying", progress + "; the last try was rolled back because " + state.Failure}
-	case w.OnDelete && w.Observed && w.Updated < w.Desired:
-		return Health{Reconciling, "Progressing", progress + "; the update strategy is OnDelete, so delete the old pods"}
-	default:
-		return Health{Reconciling, "Progressing", progress}
+		return status.State{Phase: status.Ready, Reason: "NoPods", Message: "No pod is wanted: the size is zero, or no node matches"}
+	case w.allUpdated() && w.Available >= w.Desired:
+		return status.State{Phase: status.Ready, Reason: "Serving", Message: "All pods of the current spec are serving"}
 	}
+
+	reason, cause := "Progressing", ""
+	switch {
+	case w.Blocked != "":
+		reason, cause = "Blocked", quote(w.Blocked)
+	case current.unschedulable != "":
+		reason, cause = "Unschedulable", current.unschedulable
+	case w.State.Attempts > 0:
+		reason, cause = "Retrying", "the last try was rolled back because "+w.State.Failure
+	case w.OnDelete && w.Observed && w.Updated < w.Desired:
+		cause = "the update strategy is OnDelete, so delete the old pods"
+	}
+	message := fmt.Sprintf("%d of %d pods are up to date, %d available", min(w.Updated, w.Desired), w.Desired, w.Available)
+	if cause != "" {
+		message += "; " + cause
+	}
+	return status.State{Phase: status.Reconciling, Reason: reason, Message: message}
 }

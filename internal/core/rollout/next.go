@@ -1,87 +1,75 @@
 package rollout
 
-import (
-	"cmp"
-	"time"
-)
+import "time"
 
+// A rolled-back template is tried again, since a late Secret or a registry outage also makes pods
+// fail. The wait doubles from firstRetry up to longestRetry.
 const (
-	// A rolled-back template is tried again, since a late Secret or a registry outage also makes
-	// pods fail. The wait doubles from firstRetry to lastRetry.
-	firstRetry = 2 * time.Minute
-	lastRetry  = time.Hour
+	firstRetry   = 2 * time.Minute
+	longestRetry = time.Hour
 )
 
-// Situation is everything that decides the next State.
-type Situation struct {
-	State State
-	// Hash is that of the template rendered from the current spec.
-	Hash     string
-	Workload Workload
-	Pods     []Pod
-	// Adoptable is true if another operator wrote the workload from the current spec.
-	Adoptable bool
-	// NoRollback leaves a failing template in place.
-	NoRollback bool
-	Now        time.Time
-}
+// next makes one transition of a workload that exists. A state with a Hash and no LastGood asks for
+// the running template to be saved.
+func next(in Situation) State {
+	state := in.Workload.State
+	state.YieldedReplicas = nil // The size is decided apart, in replicas.go.
 
-// Next returns the state to store. If capture is true, the caller must put the workload's present
-// template into its LastGood.
-func Next(in Situation) (next State, capture bool) {
-	state := in.State
-	state.YieldedReplicas = nil
-	if state.LastGood == "" {
-		state = State{}
-	}
-	if state.Hold == "" && in.Workload.TemplateHash == state.Hash && in.Workload.proven() {
+	// This comes before a look at the spec: a template that is proven at the moment of the next edit
+	// is the one to go back to.
+	proven := state.Hold == "" && in.Proof.Proven
+	if proven || state.LastGood == "" {
 		state = State{}
 	}
 
-	switch current := cmp.Or(state.Hash, in.Workload.TemplateHash); {
-	case current == "" && in.Adoptable:
-		return State{Hash: in.Hash, Hold: Adopted}, true
-	case current != in.Hash:
+	switch {
+	case in.Adoptable && in.Workload.targetHash() == "":
+		return State{Hash: in.Rendered.Hash, Hold: Adopted}
+	case in.NewTemplate():
 		return begin(state, in)
-	default:
-		return supervise(state, in), false
+	case state.Hold == Adopted && in.Proof.Down:
+		// Our template has the config's migrations, and so may run where upstream's cannot.
+		return State{}
+	case state.Hold == RolledBack:
+		return retryIfDue(state, in)
+	case state.rollingOut() && in.Proof.Failure != "" && !in.NoRollback:
+		return rollBack(state, in)
 	}
+	return state
 }
 
 // begin starts the rollout of a new template.
-func begin(state State, in Situation) (next State, capture bool) {
+func begin(state State, in Situation) State {
 	switch {
-	case state.Guarding() && state.LastGoodHash == in.Hash:
-		return State{}, false
-	case state.Guarding():
-		return State{Hash: in.Hash, LastGood: state.LastGood, LastGoodHash: state.LastGoodHash}, false
-	case in.Workload.Ready > 0:
-		return State{Hash: in.Hash, LastGoodHash: in.Workload.TemplateHash}, true
+	case state.protectsOldPods() && state.LastGoodHash == in.Rendered.Hash:
+		// The edit was undone, and the last good template needs no second proof.
+		return State{}
+	case state.protectsOldPods():
+		// The running template may be the unproven one, which must not become the way back.
+		return State{Hash: in.Rendered.Hash, LastGood: state.LastGood, LastGoodHash: state.LastGoodHash}
+	case in.Proof.Serving:
+		return State{Hash: in.Rendered.Hash, LastGoodHash: in.Workload.TemplateHash}
 	default:
 		// Nothing is serving, so there is nothing to go back to.
-		return State{}, false
+		return State{}
 	}
 }
 
-func supervise(state State, in Situation) State {
-	switch {
-	case state.Hold == Adopted:
-		// An adopted template that only crashes has a reason to change: ours may be migrated.
-		if pods := count(in.Pods, ""); pods.failing > 0 && pods.ready == 0 {
-			return State{}
-		}
-	case state.Hold == RolledBack:
-		if in.NoRollback || !in.Now.Before(state.RetryAt) {
-			state.Hold, state.RetryAt = "", time.Time{}
-		}
-	case state.LastGood != "" && !in.NoRollback:
-		// Where most new pods run, the fault is with a node and not with the template.
-		if pods := count(in.Pods, state.Hash); pods.failing > 0 && pods.failing >= pods.ready {
-			wait := min(firstRetry<<min(max(state.Attempts, 0), 10), lastRetry)
-			state.Hold, state.Failure = RolledBack, pods.failure
-			state.Attempts++
-			state.RetryAt = in.Now.Add(wait).UTC().Truncate(time.Second)
-		}
+func rollBack(state State, in Situation) State {
+	// Anyone who can edit the workload can edit Attempts, and a shift must not overflow.
+	doublings := min(max(state.Attempts, 0), 10)
+	wait := min(firstRetry<<doublings, longestRetry)
+
+	state.Hold, state.Failure = RolledBack, in.Proof.Failure
+	state.Attempts++
+	state.RetryAt = in.Now.Add(wait).UTC().Truncate(time.Second)
+	return state
+}
+
+// retryIfDue keeps Attempts and Failure, for the next wait and for status.
+func retryIfDue(state State, in Situation) State {
+	if in.NoRollback || !in.Now.Before(state.RetryAt) {
+		state.Hold, state.RetryAt = "", time.Time{}
 	}
 	return state
 }

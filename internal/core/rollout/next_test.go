@@ -8,6 +8,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"sigs.k8s.io/yaml"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+	"github.com/otelkeeper/otelkeeper/internal/core/status"
 )
 
 var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
@@ -25,16 +28,39 @@ func readCases[T any](t *testing.T, file string) map[string]T {
 	return cases
 }
 
+// fleet is a workload in a state, and its pods.
+type fleet struct {
+	State    State
+	Workload Workload
+	Pods     []Pod
+}
+
+func (f fleet) workload() *Workload {
+	f.Workload.State = f.State
+	return &f.Workload
+}
+
 func TestNext(t *testing.T) {
 	type testCase struct {
-		Situation
+		fleet
+		Hash                  string
+		Adoptable, NoRollback bool
+		// Proof is that of the pods unless it is given.
+		Proof   *Proof
 		Want    State
 		Capture bool
 	}
 	for name, c := range readCases[testCase](t, "next.yaml") {
 		t.Run(name, func(t *testing.T) {
-			c.Now = noon
-			got, capture := Next(c.Situation)
+			proof := ProofFromPods(c.workload(), c.Pods)
+			if c.Proof != nil {
+				proof = *c.Proof
+			}
+			got := next(Situation{
+				Rendered: Rendered{Hash: c.Hash}, Workload: c.workload(), Proof: proof,
+				Adoptable: c.Adoptable, NoRollback: c.NoRollback, Now: noon,
+			})
+			capture := got.Hash != "" && got.LastGood == ""
 			if diff := cmp.Diff(c.Want, got); diff != "" || capture != c.Capture {
 				t.Errorf("capture = %t, want %t; state (-want +got):\n%s", capture, c.Capture, diff)
 			}
@@ -42,19 +68,21 @@ func TestNext(t *testing.T) {
 	}
 }
 
-func TestAssess(t *testing.T) {
+func TestHealth(t *testing.T) {
 	type testCase struct {
-		Situation
+		fleet
 		Reason, Mentions string
 	}
-	phases := map[string]Phase{"Serving": Ready, "NoPods": Ready, "RolledBack": Stalled, "PodsFailing": Stalled}
+	phases := map[string]status.Phase{
+		"Serving": status.Ready, "NoPods": status.Ready, "RolledBack": status.Stalled, "PodsFailing": status.Stalled,
+	}
 	for name, c := range readCases[testCase](t, "health.yaml") {
 		t.Run(name, func(t *testing.T) {
 			phase, ok := phases[c.Reason]
 			if !ok {
-				phase = Reconciling
+				phase = status.Reconciling
 			}
-			got := Assess(c.State, c.Workload, c.Pods)
+			got := Health(c.workload(), c.Pods)
 			if got.Phase != phase || got.Reason != c.Reason || !strings.Contains(got.Message, c.Mentions) {
 				t.Errorf("got %+v, want reason %s and a message with %q", got, c.Reason, c.Mentions)
 			}
@@ -62,16 +90,16 @@ func TestAssess(t *testing.T) {
 	}
 }
 
-func TestOnTrial(t *testing.T) {
+func TestCanaryPending(t *testing.T) {
 	type testCase struct {
 		Pods        []Pod
 		Claims      []string
 		Want        bool
 		WaitSeconds int
 	}
-	for name, c := range readCases[testCase](t, "trial.yaml") {
+	for name, c := range readCases[testCase](t, "canary.yaml") {
 		t.Run(name, func(t *testing.T) {
-			got, wait := OnTrial("b", c.Claims, c.Pods, noon)
+			got, wait := canaryPending("b", c.Claims, c.Pods, noon)
 			if got != c.Want || wait != time.Duration(c.WaitSeconds)*time.Second {
 				t.Errorf("got %t for %s, want %t for %d s", got, wait, c.Want, c.WaitSeconds)
 			}
@@ -81,14 +109,15 @@ func TestOnTrial(t *testing.T) {
 
 func TestStuckPod(t *testing.T) {
 	type testCase struct {
-		Situation
+		fleet
 		Claims      []string
 		Want        string
 		WaitSeconds int
 	}
 	for name, c := range readCases[testCase](t, "stuck.yaml") {
 		t.Run(name, func(t *testing.T) {
-			got, wait := StuckPod(c.State, c.Workload, c.Claims, c.Pods, noon)
+			c.Workload.Kind, c.Workload.Claims = kube.KindStatefulSet, c.Claims
+			got, wait := StuckPod(c.workload(), c.Pods, noon)
 			if got != c.Want || wait != time.Duration(c.WaitSeconds)*time.Second {
 				t.Errorf("got %q after %s, want %q after %d s", got, wait, c.Want, c.WaitSeconds)
 			}

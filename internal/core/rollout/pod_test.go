@@ -28,7 +28,7 @@ func FuzzErrorLine(f *testing.F) {
 	f.Add("Error: collector server run finished with error:")
 	f.Add("\xff\n")
 	f.Fuzz(func(t *testing.T, log string) {
-		if line := errorLine(log); len(line) > maxErrorLength+3 || !utf8.ValidString(line) {
+		if line := errorLine(log); len(line) > maxQuote+3 || !utf8.ValidString(line) {
 			t.Errorf("errorLine(%q) = %q, which no status may hold", log, line)
 		}
 	})

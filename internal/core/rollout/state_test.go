@@ -56,9 +56,11 @@ func FuzzState(f *testing.F) {
 	f.Fuzz(func(t *testing.T, annotation string) {
 		state := ParseState(annotation)
 		_, _ = Unpack(state.LastGood)
-		next, _ := Next(Situation{State: state, Hash: "b", Pods: []Pod{{TemplateHash: "b", Failure: "x"}}, Now: noon})
-		if next.Hold == RolledBack && !next.RetryAt.After(noon) {
-			t.Errorf("%s is retried at once: %+v", annotation, next)
+		w := &Workload{State: state}
+		proof := ProofFromPods(w, []Pod{{TemplateHash: "b", Failure: "x"}})
+		got := next(Situation{Rendered: Rendered{Hash: "b"}, Workload: w, Proof: proof, Now: noon})
+		if got.Hold == RolledBack && !got.RetryAt.After(noon) {
+			t.Errorf("%s is retried at once: %+v", annotation, got)
 		}
 	})
 }

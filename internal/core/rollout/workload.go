@@ -1,24 +1,27 @@
-// Package rollout decides which pod template a workload runs. The last good template stays at hand
-// until a new one is proven, and comes back if the new one fails. The package is pure.
 package rollout
 
 import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
-// HashAnnotation on a pod template, and so on its pods, identifies what it was rendered from.
-const HashAnnotation = "otelkeeper.dev/template-hash"
-
-// Workload is what matters here of a Deployment, a DaemonSet or a StatefulSet.
+// Workload is what matters here of a Deployment, a DaemonSet or a StatefulSet. It is small enough
+// to keep in memory for every workload.
 type Workload struct {
-	// TemplateHash is empty for a template that another operator wrote.
+	Kind string
+	kube.Counts
+	State State
+
+	// TemplateHash is empty for a template that upstream wrote.
 	TemplateHash string
-	// Observed is true once the workload's controller has counted pods for its current spec.
-	Observed bool
-	// Pod counts: wanted, existing, of the current template, ready, and ready for long enough.
-	Desired, Total, Updated, Ready, Available int32
+	Selector     map[string]string
+	Containers   []Container
+	// ConfigMaps names those that the template mounts, and Claims a StatefulSet's claim templates.
+	ConfigMaps, Claims []string
+
 	// Blocked says why the workload's controller makes no progress, if it tells.
 	Blocked string
 	// OnDelete is true if pods are replaced only when someone deletes them.
@@ -26,66 +29,90 @@ type Workload struct {
 	// Ordered is true if no pod is replaced while one is not ready, and a deleted one comes back
 	// with the current template.
 	Ordered bool
+
+	Ownership
 }
 
-// FromDeployment summarises d.
-func FromDeployment(d *appsv1.Deployment) Workload {
-	w := Workload{
-		TemplateHash: d.Spec.Template.Annotations[HashAnnotation],
-		Observed:     d.Status.ObservedGeneration >= d.Generation,
-		Desired:      ptr.Deref(d.Spec.Replicas, 1),
-		Total:        d.Status.Replicas,
-		Updated:      d.Status.UpdatedReplicas,
-		Ready:        d.Status.ReadyReplicas,
-		Available:    d.Status.AvailableReplicas,
+// Ownership is what a workload's managedFields say about who wrote it.
+type Ownership struct {
+	// Annotations are those of the pod template that we, or upstream before us, wrote.
+	Annotations map[string]string
+	// OwnsReplicas is true if we, or upstream before us, wrote the size.
+	OwnsReplicas bool
+	// Scaler is the field manager that used the scale subresource, if one did.
+	Scaler string
+}
+
+// Container is one container of a pod template.
+type Container struct{ Name, Image string }
+
+// NewWorkload summarises a Deployment, a DaemonSet or a StatefulSet.
+func NewWorkload(object kube.Object, ownership Ownership) *Workload {
+	common, _ := kube.AsWorkload(object)
+	w := &Workload{
+		Kind:         common.Kind,
+		Counts:       common.Counts,
+		State:        ParseState(object.GetAnnotations()[StateAnnotation]),
+		TemplateHash: common.Template.Annotations[HashAnnotation],
+		ConfigMaps:   MountedConfigMaps(&common.Template.Spec),
+		Ownership:    ownership,
 	}
-	for _, c := range d.Status.Conditions {
-		if c.Type == appsv1.DeploymentReplicaFailure && c.Status == corev1.ConditionTrue {
-			w.Blocked = c.Message
-		}
+	if common.Selector != nil {
+		w.Selector = common.Selector.MatchLabels
 	}
-	if d.Spec.Paused {
-		w.Blocked = "the Deployment is paused: run kubectl rollout resume deployment/" + d.Name
+	for _, c := range common.Template.Spec.Containers {
+		w.Containers = append(w.Containers, Container{c.Name, c.Image})
+	}
+
+	switch o := object.(type) {
+	case *appsv1.Deployment:
+		w.Blocked = whyBlocked(o)
+	case *appsv1.DaemonSet:
+		// A node that lacks its pod counts as one pod that is not ready.
+		w.Total = w.Desired
+		w.OnDelete = o.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType
+	case *appsv1.StatefulSet:
+		rolling := o.Spec.UpdateStrategy.RollingUpdate
+		updatesAll := rolling != nil && ptr.Deref(rolling.Partition, 0) == 0
+		w.Ordered = updatesAll && o.Spec.PodManagementPolicy == appsv1.OrderedReadyPodManagement
+		w.OnDelete = o.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType
+		w.Claims = claimsOf(o)
 	}
 	return w
 }
 
-// FromDaemonSet summarises d.
-func FromDaemonSet(d *appsv1.DaemonSet) Workload {
-	return Workload{
-		TemplateHash: d.Spec.Template.Annotations[HashAnnotation],
-		Observed:     d.Status.ObservedGeneration >= d.Generation,
-		Desired:      d.Status.DesiredNumberScheduled,
-		Total:        d.Status.DesiredNumberScheduled,
-		Updated:      d.Status.UpdatedNumberScheduled,
-		Ready:        d.Status.NumberReady,
-		Available:    d.Status.NumberAvailable,
-		OnDelete:     d.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType,
+func whyBlocked(d *appsv1.Deployment) string {
+	if d.Spec.Paused {
+		return "the Deployment is paused: run kubectl rollout resume deployment/" + d.Name
 	}
+	for _, c := range d.Status.Conditions {
+		if c.Type == appsv1.DeploymentReplicaFailure && c.Status == corev1.ConditionTrue {
+			return c.Message
+		}
+	}
+	return ""
 }
 
-// FromStatefulSet summarises s.
-func FromStatefulSet(s *appsv1.StatefulSet) Workload {
-	rolling := s.Spec.UpdateStrategy.RollingUpdate
-	return Workload{
-		TemplateHash: s.Spec.Template.Annotations[HashAnnotation],
-		Observed:     s.Status.ObservedGeneration >= s.Generation,
-		Desired:      ptr.Deref(s.Spec.Replicas, 1),
-		Total:        s.Status.Replicas,
-		Updated:      s.Status.UpdatedReplicas,
-		Ready:        s.Status.ReadyReplicas,
-		Available:    s.Status.AvailableReplicas,
-		OnDelete:     s.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType,
-		Ordered:      s.Spec.PodManagementPolicy == appsv1.OrderedReadyPodManagement && rolling != nil && ptr.Deref(rolling.Partition, 0) == 0,
+// Image returns that of a container, or "" if the template has none of that name.
+func (w *Workload) Image(container string) string {
+	for _, c := range w.Containers {
+		if c.Name == container {
+			return c.Image
+		}
 	}
+	return ""
 }
 
-// replaced reports whether every wanted pod exists with the current template, and no other does.
-func (w Workload) replaced() bool {
+// targetHash identifies the rendered template that the workload is meant to have. During a hold,
+// that is not the template which it has.
+func (w *Workload) targetHash() string {
+	if w.State.LastGood != "" && w.State.Hash != "" {
+		return w.State.Hash
+	}
+	return w.TemplateHash
+}
+
+// allUpdated reports whether every wanted pod exists with the workload's template, and no other does.
+func (w *Workload) allUpdated() bool {
 	return w.Observed && w.Updated >= w.Desired && w.Total <= w.Updated
-}
-
-// proven asks for most pods and not all, because a large DaemonSet always has a node in trouble.
-func (w Workload) proven() bool {
-	return w.replaced() && w.Available > w.Desired/2
 }

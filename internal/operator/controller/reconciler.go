@@ -1,5 +1,9 @@
-// Package controller keeps the children and the status of collectors, allocators and bridges.
-// One reconciler owns the flow; each kind states only its differences.
+// Package controller has a controller for each of our kinds. Each is the only writer of its
+// resources' conditions.
+//
+// Collectors, allocators and bridges have children, and share the reconciler in this file: it gathers
+// facts, builds a plan, syncs the children and writes the status. Each kind states only its
+// differences. Instrumentations and policies have no children, so only their specs are reported on.
 package controller
 
 import (
@@ -7,26 +11,30 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/cluster/facts"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
-	"github.com/otelkeeper/otelkeeper/internal/operator/owned"
+	"github.com/otelkeeper/otelkeeper/internal/core/status"
+	"github.com/otelkeeper/otelkeeper/internal/operator/apply"
+	"github.com/otelkeeper/otelkeeper/internal/operator/children"
+	"github.com/otelkeeper/otelkeeper/internal/operator/index"
 )
 
 const (
@@ -45,88 +53,89 @@ const (
 	upstreamFinalizer = "opentelemetrycollector.opentelemetry.io/finalizer"
 )
 
-// Shared is what the controllers of all kinds use.
+// Shared is what the controllers of the kinds with children use.
 type Shared struct {
-	Manager  manager.Manager
-	Settings objects.Settings
-	Cluster  owned.Cluster
-	Index    *owned.Index
+	Manager manager.Manager
+	// Live reads from the API server, and never from the manager's cache.
+	Live    client.Client
+	Facts   facts.Resources
+	Cluster index.Cluster
+	Index   *index.Index
 	// Paused returns why nothing may be written, or "".
 	Paused func() string
 }
 
 // kind is what sets one kind of resource apart.
 type kind[T client.Object] struct {
-	gvk    schema.GroupVersionKind
-	object func() T
-	list   func() client.ObjectList
-	policy func(T) policy
-	// plan gathers facts and builds. If recheck is set, the facts may be out of date by then.
+	kube.Kind
+
+	// owner returns what the spec says about the care of its children.
+	owner func(T) children.Owner
+	// plan gathers facts and builds. It writes nothing. If recheck is set, a fact that no watch
+	// covers may be out of date by then.
 	plan func(context.Context, T) (plan objects.Plan, recheck time.Duration, err error)
-	// status points to the part that every kind has, and report fills in the rest.
-	// The workload is nil if there is none.
-	status func(T) *v1beta1.Status
-	report func(T, objects.Plan, *owned.Workload)
+	// prepare, if set, writes what pods need and a plan cannot hold. It may add errors to the plan.
+	prepare func(context.Context, T, *objects.Plan) error
+	// report fills in the fields of status that only this kind has. The workload is nil if there is none.
+	report func(T, objects.Plan, *children.Workload)
 	// watches are what else wakes a resource, beside itself and its children.
 	watches []source.Source
 }
 
-// policy is what a spec says about the care of its children.
-type policy struct {
-	unmanaged     bool
-	replicas      *int32
-	oldConfigMaps int
-}
-
 type reconciler[T client.Object] struct {
 	Shared
+
 	kind   kind[T]
 	client client.Client
-	syncer *owned.Syncer
+	syncer *children.Syncer
 	status *statusWriter
 }
 
 // register adds the controller of a kind to the manager.
 func register[T client.Object](shared Shared, k kind[T]) error {
-	mgr := shared.Manager
-	r := &reconciler[T]{Shared: shared, kind: k, client: mgr.GetClient(), syncer: owned.NewSyncer(shared.Index), status: newStatusWriter(mgr)}
-	c, err := controller.New(strings.ToLower(k.gvk.Kind), mgr, controller.Options{
+	mgr, name := shared.Manager, k.Kind.Kind
+	r := &reconciler[T]{
+		Shared: shared, kind: k, client: mgr.GetClient(),
+		syncer: children.NewSyncer(shared.Live, shared.Index), status: newStatusWriter(mgr),
+	}
+	c, err := controller.New(strings.ToLower(name), mgr, controller.Options{
 		Reconciler:              r,
 		MaxConcurrentReconciles: workers,
 		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](raceDelay, refusedDelay),
 	})
 	if err != nil {
-		return fmt.Errorf("make the %s controller: %w", k.gvk.Kind, err)
+		return fmt.Errorf("make the %s controller: %w", name, err)
 	}
-	itself := source.Kind[client.Object](mgr.GetCache(), k.object(), &handler.EnqueueRequestForObject{})
-	for _, s := range append(k.watches, itself, source.Func(r.watchSurroundings)) {
+	itself := source.Kind[client.Object](mgr.GetCache(), k.New(), &handler.EnqueueRequestForObject{})
+	for _, s := range append(k.watches, itself, source.Func(r.watchChildrenAndAPIs)) {
 		if err := c.Watch(s); err != nil {
-			return fmt.Errorf("add a watch to the %s controller: %w", k.gvk.Kind, err)
+			return fmt.Errorf("add a watch to the %s controller: %w", name, err)
 		}
 	}
 	return nil
 }
 
-// watchSurroundings wakes a resource when its children change, and all when the cluster's APIs do.
-func (r *reconciler[T]) watchSurroundings(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+// watchChildrenAndAPIs wakes a resource when its children change, and all when the cluster's APIs do.
+func (r *reconciler[T]) watchChildrenAndAPIs(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
 	wake := func(name types.NamespacedName) { queue.AddAfter(reconcile.Request{NamespacedName: name}, childDelay) }
 	r.Cluster.OnChange(func() {
-		all := r.kind.list()
-		err := r.client.List(ctx, all, client.UnsafeDisableDeepCopy)
-		if err == nil {
-			err = meta.EachListItem(all, func(item runtime.Object) error {
-				if object, ok := item.(client.Object); ok {
-					wake(client.ObjectKeyFromObject(object))
-				}
-				return nil
-			})
-		}
-		if err != nil && ctx.Err() == nil {
-			log.FromContext(ctx).Error(err, "Cannot list resources after a change of the cluster's APIs", "kind", r.kind.gvk.Kind)
+		if err := r.wakeAll(ctx, wake); err != nil && ctx.Err() == nil {
+			log.FromContext(ctx).Error(err, "Cannot list resources after a change of the cluster's APIs", "kind", r.kind.Kind.Kind)
 		}
 	})
-	r.Index.Listen(ctx, r.kind.gvk.Kind, wake)
+	r.Index.Listen(ctx, r.kind.Kind.Kind, wake)
 	return nil
+}
+
+func (r *reconciler[T]) wakeAll(ctx context.Context, wake func(types.NamespacedName)) error {
+	all := r.kind.NewList()
+	if err := r.client.List(ctx, all, client.UnsafeDisableDeepCopy); err != nil {
+		return err
+	}
+	return meta.EachListItem(all, func(item runtime.Object) error {
+		wake(client.ObjectKeyFromObject(item.(T)))
+		return nil
+	})
 }
 
 // Reconcile makes one pass over a resource. Only an unexpected failure is an error.
@@ -140,11 +149,12 @@ func (r *reconciler[T]) Reconcile(ctx context.Context, request reconcile.Request
 	switch {
 	case ctx.Err() != nil:
 		return reconcile.Result{}, nil // The operator is stopping; the next leader goes on.
-	case owned.Transient(err):
+	case apply.Transient(err):
 		log.FromContext(ctx).V(1).Info("Trying again", "cause", err.Error())
 		recheck = raceDelay
-	case owned.Refusal(err) != "":
-		recheck = soonest(recheck, refusedDelay)
+	case apply.Refusal(err) != "":
+		// No event tells us when a quota, a policy or a right has changed.
+		recheck = children.Soonest(recheck, refusedDelay)
 	case err != nil:
 		return reconcile.Result{}, err
 	}
@@ -152,57 +162,48 @@ func (r *reconciler[T]) Reconcile(ctx context.Context, request reconcile.Request
 }
 
 func (r *reconciler[T]) pass(ctx context.Context, name types.NamespacedName) (recheck time.Duration, err error) {
-	object := r.kind.object()
-	if err := r.client.Get(ctx, name, object); client.IgnoreNotFound(err) != nil {
-		return 0, err
-	} else if err != nil {
+	resource := r.kind.New().(T)
+	err = r.client.Get(ctx, name, resource)
+	if apierrors.IsNotFound(err) {
 		r.status.forget(name)
-		return 0, r.syncer.Sweep(ctx, r.kind.gvk, name)
+		return 0, r.syncer.Sweep(ctx, r.kind.GroupVersionKind, name)
 	}
-	if err := r.releaseFinalizer(ctx, object); err != nil {
+	if err != nil {
 		return 0, err
 	}
-	policy := r.kind.policy(object)
-	if policy.unmanaged || object.GetDeletionTimestamp() != nil {
+	if err := r.releaseFinalizer(ctx, resource); err != nil {
+		return 0, err
+	}
+	if kube.Unmanaged(resource) || resource.GetDeletionTimestamp() != nil {
 		return 0, nil
 	}
 
-	var outcome owned.Outcome
-	plan, recheck, err := r.plan(ctx, object)
-	planned := err == nil
-	observed := r.kind.status(object).ObservedGeneration
-	edited := observed > 0 && object.GetGeneration() > observed
-	if planned {
-		outcome, err = r.syncer.Sync(ctx, owned.Owner{
-			Object:        object,
-			Kind:          r.kind.gvk,
-			Replicas:      policy.replicas,
-			OldConfigMaps: policy.oldConfigMaps,
-			Edited:        edited,
-		}, plan, time.Now())
+	result := r.sync(ctx, resource)
+	// A race is over within a second, and in status it would only make Ready flap.
+	if apply.Transient(result.err) && !errors.Is(result.err, apply.ErrWaiting) {
+		return 0, result.err
 	}
-	if owned.Transient(err) && !errors.Is(err, owned.ErrRetry) {
+	wait, err := r.status.write(ctx, resource, r.withStatus(resource, result))
+	if err != nil {
 		return 0, err
 	}
+	return children.Soonest(result.recheck, result.outcome.Recheck, wait), result.err
+}
 
-	updated, _ := object.DeepCopyObject().(T)
-	describe(r.kind.status(updated), object.GetGeneration(), plan, outcome, err)
-	if edited && err != nil && (!planned || outcome.Workload != nil && outcome.Workload.Unclaimed) {
-		// Nothing else tells the next pass that a workload which upstream left lacks this edit.
-		r.kind.status(updated).ObservedGeneration = observed
+// sync plans a resource's children and applies them.
+func (r *reconciler[T]) sync(ctx context.Context, resource T) syncResult {
+	plan, recheck, err := r.plan(ctx, resource)
+	if err != nil {
+		return syncResult{plan: plan, recheck: recheck, err: err}
 	}
-	if planned {
-		r.kind.report(updated, plan, outcome.Workload)
-	}
-	wait, statusErr := r.status.write(ctx, object, updated, r.kind.status(object), r.kind.status(updated))
-	if statusErr != nil {
-		return 0, statusErr
-	}
-	return soonest(recheck, outcome.Recheck, wait), err
+	owner := r.kind.owner(resource)
+	owner.Object, owner.Kind, owner.Edited = resource, r.kind.GroupVersionKind, edited(resource)
+	outcome, err := r.syncer.Sync(ctx, owner, plan, time.Now())
+	return syncResult{planned: true, plan: plan, outcome: outcome, recheck: recheck, err: err}
 }
 
 // plan turns a builder's panic into that resource's error.
-func (r *reconciler[T]) plan(ctx context.Context, object T) (plan objects.Plan, recheck time.Duration, err error) {
+func (r *reconciler[T]) plan(ctx context.Context, resource T) (plan objects.Plan, recheck time.Duration, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			log.FromContext(ctx).Error(nil, "Panic while rendering", "panic", cause, "stack", string(debug.Stack()))
@@ -210,26 +211,43 @@ func (r *reconciler[T]) plan(ctx context.Context, object T) (plan objects.Plan, 
 			plan.Errorf("spec", "the operator failed to render it (%v): please report this as a bug", cause)
 		}
 	}()
-	return r.kind.plan(ctx, object)
+	plan, recheck, err = r.kind.plan(ctx, resource)
+	if err == nil && r.kind.prepare != nil {
+		err = r.kind.prepare(ctx, resource, &plan)
+	}
+	return plan, recheck, err
 }
 
-func (r *reconciler[T]) releaseFinalizer(ctx context.Context, object T) error {
-	if !slices.Contains(object.GetFinalizers(), upstreamFinalizer) {
+// withStatus returns a copy of a resource, with the status that a sync gives it.
+func (r *reconciler[T]) withStatus(resource T, result syncResult) T {
+	updated := resource.DeepCopyObject().(T)
+	status.Set(updated, result.report())
+	if result.planned {
+		r.kind.report(updated, result.plan, result.outcome.Workload)
+	}
+	// An old observedGeneration is the only sign that a workload which upstream left lacks the last
+	// edit. Without it the next pass would adopt that workload's template, and lose the edit.
+	if edited(resource) && result.mayLeaveUpstreamsWorkload() {
+		kube.StatusOf(updated).ObservedGeneration = kube.StatusOf(resource).ObservedGeneration
+	}
+	return updated
+}
+
+// edited reports whether the spec has changed since an operator, upstream or we, last reported on it.
+func edited(resource kube.Object) bool {
+	observed := kube.StatusOf(resource).ObservedGeneration
+	return observed > 0 && resource.GetGeneration() > observed
+}
+
+func (r *reconciler[T]) releaseFinalizer(ctx context.Context, resource T) error {
+	if !controllerutil.ContainsFinalizer(resource, upstreamFinalizer) {
 		return nil
 	}
-	before, _ := object.DeepCopyObject().(T)
-	object.SetFinalizers(slices.DeleteFunc(object.GetFinalizers(), func(f string) bool { return f == upstreamFinalizer }))
-	patch := client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})
-	if err := r.client.Patch(ctx, object, patch, client.FieldOwner(owned.FieldManager)); err != nil {
+	// Finalizers are patched as one list, so without the lock we could drop one that was just added.
+	patch := client.MergeFromWithOptions(resource.DeepCopyObject().(T), client.MergeFromWithOptimisticLock{})
+	controllerutil.RemoveFinalizer(resource, upstreamFinalizer)
+	if err := r.client.Patch(ctx, resource, patch, apply.AsUs); err != nil {
 		return fmt.Errorf("remove finalizer %s: %w", upstreamFinalizer, err)
 	}
 	return nil
-}
-
-// soonest returns the shortest of the waits that are set.
-func soonest(waits ...time.Duration) time.Duration {
-	if waits = slices.DeleteFunc(waits, func(d time.Duration) bool { return d <= 0 }); len(waits) == 0 {
-		return 0
-	}
-	return slices.Min(waits)
 }

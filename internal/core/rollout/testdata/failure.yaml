@@ -36,3 +36,15 @@ a bad image:
 a missing Secret:
   status: {state: {waiting: {reason: CreateContainerConfigError, message: secret "s" not found}}}
   want: 'container c cannot start (CreateContainerConfigError): secret "s" not found'
+a pull that fails with ImageInspectError:
+  status: {image: "i:1", state: {waiting: {reason: ImageInspectError, message: the cause}}}
+  want: "container c cannot pull image i:1 (ImageInspectError): the cause"
+a pull that fails with RegistryUnavailable:
+  status: {image: "i:1", state: {waiting: {reason: RegistryUnavailable, message: the cause}}}
+  want: "container c cannot pull image i:1 (RegistryUnavailable): the cause"
+a pull that fails with SignatureValidationFailed:
+  status: {image: "i:1", state: {waiting: {reason: SignatureValidationFailed, message: the cause}}}
+  want: "container c cannot pull image i:1 (SignatureValidationFailed): the cause"
+an image volume that cannot be mounted:
+  status: {state: {waiting: {reason: ImageVolumeMountFailed, message: the cause}}}
+  want: "container c cannot start (ImageVolumeMountFailed): the cause"

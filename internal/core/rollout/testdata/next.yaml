@@ -143,3 +143,20 @@ or it only crashes:
   state: *adopted
   workload: {observed: true, desired: 1, total: 1, updated: 1}
   pods: [{name: old, failure: it crashed}]
+# The transitions go by the proof, whatever the pods look like.
+serving pods settle nothing without a proof:
+  hash: b
+  state: *rolling
+  workload: *proven
+  proof: {serving: true}
+  want: *rolling
+serving pods are rolled back on a failure of another kind:
+  hash: b
+  state: *rolling
+  workload: *proven
+  proof: {serving: true, failure: it sends nothing}
+  want: {hash: b, hold: RolledBack, failure: it sends nothing, attempts: 1, retryAt: "2026-01-01T12:02:00Z", lastGood: packed, lastGoodHash: a}
+ready pods that do no good are no way back:
+  hash: b
+  workload: *serving
+  proof: {}

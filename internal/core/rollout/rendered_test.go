@@ -1,4 +1,4 @@
-package owned
+package rollout
 
 import (
 	"testing"
@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
 const hashedSet = `
@@ -48,7 +49,8 @@ func TestTemplateHash(t *testing.T) {
 			}
 			config := &corev1.ConfigMap{Data: map[string]string{"k": c.config}}
 			config.Name = "m"
-			got, err := templateHash(set, []string{"copied"}, []kube.Object{config})
+			rendered, err := NewRendered(set, objects.Plan{Inherited: []string{"copied"}, Objects: []kube.Object{config}}, "c")
+			got := rendered.Hash
 			if err != nil || (got != releasedHash) != c.rolls {
 				t.Errorf("hash %s, released %s, should differ: %t; error %v", got, releasedHash, c.rolls, err)
 			}

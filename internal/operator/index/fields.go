@@ -1,30 +1,42 @@
-package owned
+package index
 
 import (
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// fieldSet is an entry of managedFields: a tree whose keys are "f:name" for a member, "k:{...}" for
+// FieldSet is an entry of managedFields: a tree whose keys are "f:name" for a member, "k:{...}" for
 // a list item with those keys, "v:..." for an item of a set, and "." for the node itself.
 //
 // Whoever changes or removes one of our fields takes it out of our entry. So the entry shows drift
 // without a comparison of values, which defaults and mutating webhooks would upset.
-type fieldSet map[string]fieldSet
+type FieldSet map[string]FieldSet
+
+// managedFields returns one manager's entry as JSON, or "".
+func managedFields(object metav1.Object, manager string, operation metav1.ManagedFieldsOperationType) string {
+	for _, entry := range object.GetManagedFields() {
+		if entry.Manager == manager && entry.Operation == operation && entry.Subresource == "" && entry.FieldsV1 != nil {
+			return entry.FieldsV1.GetRawString()
+		}
+	}
+	return ""
+}
 
 // parseFields returns nil for an entry that is empty or unreadable.
-func parseFields(text string) fieldSet {
-	var set fieldSet
+func parseFields(text string) FieldSet {
+	var set FieldSet
 	if text == "" || json.Unmarshal([]byte(text), &set) != nil {
 		return nil
 	}
 	return set
 }
 
-// at returns the node at a path of members, or nil.
-func (s fieldSet) at(path ...string) fieldSet {
+// At returns the node at a path of members, or nil.
+func (s FieldSet) At(path ...string) FieldSet {
 	for _, name := range path {
 		s = s["f:"+name]
 	}
@@ -32,7 +44,7 @@ func (s fieldSet) at(path ...string) fieldSet {
 }
 
 // item returns the node of a list item, or nil.
-func (s fieldSet) item(value any) fieldSet {
+func (s FieldSet) item(value any) FieldSet {
 	members, isObject := value.(map[string]any)
 	if !isObject {
 		text, _ := json.Marshal(value) // It was decoded from JSON.
@@ -56,6 +68,7 @@ func (s fieldSet) item(value any) fieldSet {
 func hasKeys(members, keys map[string]any) bool {
 	for name, want := range keys {
 		got, set := members[name]
+		// A port's key has the API server's default, which a manifest may leave out.
 		if !set && name == "protocol" {
 			got = "TCP"
 		}
@@ -67,29 +80,29 @@ func hasKeys(members, keys map[string]any) bool {
 }
 
 // whole reports whether the node owns its value as one piece.
-func (s fieldSet) whole() bool { return s != nil && len(s) == 0 }
+func (s FieldSet) whole() bool { return s != nil && len(s) == 0 }
 
-// covers reports whether every field of value is in the set.
-func (s fieldSet) covers(value any) bool {
+// Covers reports whether every field of value is in the set.
+func (s FieldSet) Covers(value any) bool {
 	if s.whole() {
 		return true
 	}
 	switch value := value.(type) {
 	case map[string]any:
 		for name, member := range value {
-			if !s.at(name).covers(member) {
+			if !s.At(name).Covers(member) {
 				return false
 			}
 		}
 		return s != nil || len(value) == 0
 	case []any:
-		return !slices.ContainsFunc(value, func(item any) bool { return !s.item(item).covers(item) })
+		return !slices.ContainsFunc(value, func(item any) bool { return !s.item(item).Covers(item) })
 	}
 	return s != nil
 }
 
-// extract returns the parts of value that are in the set.
-func (s fieldSet) extract(value any) any {
+// Extract returns the parts of value that are in the set.
+func (s FieldSet) Extract(value any) any {
 	if s.whole() {
 		return value
 	}
@@ -97,8 +110,8 @@ func (s fieldSet) extract(value any) any {
 	case map[string]any:
 		kept := map[string]any{}
 		for name, member := range value {
-			if node := s.at(name); node != nil {
-				kept[name] = node.extract(member)
+			if node := s.At(name); node != nil {
+				kept[name] = node.Extract(member)
 			}
 		}
 		return kept
@@ -106,7 +119,7 @@ func (s fieldSet) extract(value any) any {
 		var kept []any
 		for _, item := range value {
 			if node := s.item(item); node != nil {
-				kept = append(kept, node.extract(item))
+				kept = append(kept, node.Extract(item))
 			}
 		}
 		return kept

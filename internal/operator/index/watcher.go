@@ -1,4 +1,4 @@
-package owned
+package index
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metainternalversion "k8s.io/apimachinery/pkg/apis/meta/internalversion"
@@ -15,13 +14,14 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
 const (
-	byOwner = "owner"
-	byGroup = "group"
+	byOwner    = "owner"
+	byInstance = "instance"
 
 	// pageSize bounds how many whole objects are in memory while a kind is listed.
 	pageSize = 200
@@ -33,30 +33,33 @@ type watcher struct {
 	stop      context.CancelFunc
 }
 
-func startWatcher(ctx context.Context, c client.WithWatch, k *kind, namespaces []string, changed func(before, after *record)) *watcher {
-	w := &watcher{}
+func startWatcher(
+	ctx context.Context, c client.WithWatch, kind *objects.ChildKind, namespaces []string, changed func(before, after *Record),
+) watcher {
+	var w watcher
 	ctx, w.stop = context.WithCancel(ctx)
-	if len(namespaces) == 0 || k.clusterScoped {
+	if len(namespaces) == 0 || kind.ClusterScoped {
 		namespaces = []string{metav1.NamespaceAll}
 	}
 	indexers := cache.Indexers{}
-	if k != pods {
-		indexers[byOwner] = func(o any) ([]string, error) { return []string{asRecord(o).owner.String()}, nil }
+	if kind != podKind {
+		indexers[byOwner] = func(o any) ([]string, error) { return []string{asRecord(o).Owner.String()}, nil }
 	}
-	if k.object != nil {
-		indexers[byGroup] = func(o any) ([]string, error) { return []string{asRecord(o).group}, nil }
+	if kind == podKind || kind.IsWorkload() {
+		indexers[byInstance] = func(o any) ([]string, error) { return []string{asRecord(o).Instance}, nil }
 	}
 	for _, namespace := range namespaces {
-		informer := cache.NewSharedIndexInformer(listWatch(c, k, namespace), k.newObject(), 0, indexers)
+		informer := cache.NewSharedIndexInformer(listWatch(c, kind, namespace), NewObject(kind), 0, indexers)
 		// These three fail only on an informer that has been started.
 		_ = informer.SetTransform(func(o any) (any, error) {
+			// A watch brings whole objects, and our list has made records already.
 			if object, whole := o.(client.Object); whole && asRecord(o) == nil {
-				return newRecord(k, object), nil
+				return NewRecord(kind, object), nil
 			}
 			return o, nil
 		})
 		_ = informer.SetWatchErrorHandlerWithContext(func(ctx context.Context, _ *cache.Reflector, err error) {
-			logWatchError(ctx, k, err)
+			logWatchError(ctx, kind, err)
 		})
 		_, _ = informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
 			AddFunc:    func(o any) { changed(nil, asRecord(o)) },
@@ -69,61 +72,61 @@ func startWatcher(ctx context.Context, c client.WithWatch, k *kind, namespaces [
 	return w
 }
 
-func listWatch(c client.WithWatch, k *kind, namespace string) *cache.ListWatch {
+func listWatch(c client.WithWatch, kind *objects.ChildKind, namespace string) *cache.ListWatch {
 	where, ours := client.InNamespace(namespace), client.MatchingLabels{objects.LabelManagedBy: objects.ManagedBy}
 	return &cache.ListWatch{
 		// The informer's own options would fetch every object in one answer.
 		ListWithContextFunc: func(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) {
 			all := &metainternalversion.List{}
 			for next := ""; ; {
-				page := k.newList()
+				page := newList(kind)
 				if err := c.List(ctx, page, where, ours, client.Limit(pageSize), client.Continue(next)); err != nil {
 					return nil, err
 				}
 				err := meta.EachListItem(page, func(item runtime.Object) error {
 					if object, ok := item.(client.Object); ok {
-						all.Items = append(all.Items, newRecord(k, object))
+						all.Items = append(all.Items, NewRecord(kind, object))
 					}
 					return nil
 				})
-				all.ResourceVersion = page.GetResourceVersion()
-				if next = page.GetContinue(); next == "" || err != nil {
+				all.ResourceVersion, next = page.GetResourceVersion(), page.GetContinue()
+				if next == "" || err != nil {
 					return all, err
 				}
 			}
 		},
 		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-			return c.Watch(ctx, k.newList(), where, ours, &client.ListOptions{Raw: &options})
+			return c.Watch(ctx, newList(kind), where, ours, &client.ListOptions{Raw: &options})
 		},
 	}
 }
 
-func logWatchError(ctx context.Context, k *kind, err error) {
-	gone := apierrors.IsNotFound(err) || meta.IsNoMatchError(err)
-	routine := apierrors.IsResourceExpired(err) || apierrors.IsGone(err) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
-	if ctx.Err() == nil && !routine && (!gone || k.served == nil) {
-		logr.FromContextOrDiscard(ctx).Error(err, "Cannot watch; trying again", "kind", k.Kind)
+func logWatchError(ctx context.Context, kind *objects.ChildKind, err error) {
+	// An optional API can be removed a few seconds before we notice and stop its watcher.
+	removed := kind.Served != nil && (apierrors.IsNotFound(err) || meta.IsNoMatchError(err))
+	expired := apierrors.IsResourceExpired(err) || apierrors.IsGone(err)
+	closed := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || ctx.Err() != nil
+	if !removed && !expired && !closed {
+		log.FromContext(ctx).Error(err, "Cannot watch; trying again", "kind", kind.Kind)
 	}
 }
 
 // asRecord returns nil for what is no record.
-func asRecord(o any) *record {
+func asRecord(o any) *Record {
 	if deleted, ok := o.(cache.DeletedFinalStateUnknown); ok {
 		o = deleted.Obj
 	}
-	r, _ := o.(*record)
+	r, _ := o.(*Record)
 	return r
 }
 
-func (w *watcher) synced() bool {
-	return !slices.ContainsFunc(w.informers, func(informer cache.SharedIndexInformer) bool { return !informer.HasSynced() })
+func (w watcher) synced() bool {
+	filling := func(informer cache.SharedIndexInformer) bool { return !informer.HasSynced() }
+	return len(w.informers) > 0 && !slices.ContainsFunc(w.informers, filling)
 }
 
-func (w *watcher) collect(find func(cache.Indexer) []any) []*record {
-	if w == nil {
-		return nil
-	}
-	var found []*record
+func (w watcher) collect(find func(cache.Indexer) []any) []*Record {
+	var found []*Record
 	for _, informer := range w.informers {
 		for _, o := range find(informer.GetIndexer()) {
 			found = append(found, asRecord(o))
@@ -132,16 +135,16 @@ func (w *watcher) collect(find func(cache.Indexer) []any) []*record {
 	return found
 }
 
-func (w *watcher) all() []*record { return w.collect(cache.Indexer.List) }
+func (w watcher) all() []*Record { return w.collect(cache.Indexer.List) }
 
-func (w *watcher) by(index, value string) []*record {
+func (w watcher) by(index, value string) []*Record {
 	return w.collect(func(store cache.Indexer) []any {
 		found, _ := store.ByIndex(index, value) // It fails only for an unknown index.
 		return found
 	})
 }
 
-func (w *watcher) get(key string) *record {
+func (w watcher) get(key string) *Record {
 	found := w.collect(func(store cache.Indexer) []any {
 		if o, exists, _ := store.GetByKey(key); exists {
 			return []any{o}

@@ -1,0 +1,39 @@
+// Package rollout decides which pod template the workload of a collector, an allocator or a bridge
+// runs, and what the other children must keep for its pods. It is pure: operator/children reads the
+// Situation, and applies the Decision.
+//
+// A change must never stop telemetry for good. So the last good template stays at hand until the new
+// one is proven, and comes back if the new one fails. It lies in an annotation of the workload, with
+// the rest of the State, where the next leader finds it.
+//
+// # States
+//
+//	State        Stored                   The workload runs
+//	settled      nothing                  the template that is rendered from the spec
+//	rolling out  LastGood                 the rendered template, which is not proven yet
+//	rolled back  LastGood, RolledBack     the last good template, until RetryAt
+//	adopted      LastGood, Adopted        the template that upstream wrote
+//
+// # Transitions
+//
+//	From         When                                        To
+//	settled      the spec renders a new template             rolling out; the running template is saved
+//	settled      the same, but no pod is serving             settled: there is nothing to go back to
+//	rolling out  the template is proven                      settled
+//	rolling out  the template fails                          rolled back
+//	rolled back  RetryAt comes, or rollback is turned off    rolling out
+//	either one   the spec renders yet another template       rolling out, with the same last good one
+//	either one   the spec renders the last good template     settled
+//	upstream's   we first see it, and the spec is unedited   adopted
+//	adopted      the spec renders a new template             as from settled
+//	adopted      its pods only fail                          settled: our template may run where it cannot
+//
+// While the spec is invalid, no template is rendered. A rollout that is under way is still rolled
+// back if it fails, and nothing else moves (invalid.go).
+//
+// # Reading order
+//
+// next.go has the transitions, and proof.go says what "proven" and "fails" mean. decide.go saves the
+// last good template. shape.go, replicas.go and statefulset.go make the workload for a state, and
+// needs.go keeps ports, rights and config for the old pods. health.go puts it all into words.
+package rollout

@@ -1,0 +1,37 @@
+package rollout
+
+import "github.com/otelkeeper/otelkeeper/internal/core/kube"
+
+// While a spec is invalid, its workload stays as it is, with two exceptions. It follows the size
+// that the resource asks for, since an autoscaler scales through the resource. And a rollout that
+// the previous spec began is still rolled back if it fails.
+
+// ChangesWhileInvalid reports whether either exception applies, and so DecideWhileInvalid is needed.
+func ChangesWhileInvalid(in Situation, size *int32) bool {
+	return in.Workload.NeedsResize(size) || nextWhileInvalid(in).Hold != in.Workload.State.Hold
+}
+
+// DecideWhileInvalid stands in for Decide. In place of the rendered workload it takes applied, the
+// fields of the workload that we applied last.
+func DecideWhileInvalid(in Situation, applied kube.Object, size *int32) Decision {
+	w := in.Workload
+	switch {
+	case w.NeedsResize(size):
+		setReplicas(applied, size)
+	case w.hasPredecessorsSize():
+		// The applied size is the autoscaler's. Taken for the spec's, it would end the yielding.
+		setReplicas(applied, w.State.YieldedReplicas)
+	}
+	in.Rendered = Rendered{Object: applied, Hash: w.TemplateHash, Container: in.Rendered.Container, fromCluster: true}
+	return resume(in, nextWhileInvalid(in))
+}
+
+func nextWhileInvalid(in Situation) State {
+	w := in.Workload
+	if !w.State.rollingOut() || w.State.Hash != w.TemplateHash {
+		// With no rendered template, there is nothing to retry, and nothing to end an adoption for.
+		return w.State
+	}
+	in.Rendered.Hash = w.TemplateHash
+	return next(in)
+}

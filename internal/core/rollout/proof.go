@@ -1,0 +1,32 @@
+package rollout
+
+// Proof is what is known of how well a workload's templates work. The transitions go by it alone, so
+// another kind of evidence changes how a Proof is made, and none of them.
+type Proof struct {
+	// Proven is true once the template that is being rolled out works, so that the last good one can go.
+	Proven bool
+	// Failure says why that template does not work. While it is neither proven nor has a failure, the
+	// rollout waits, however long that takes.
+	Failure string
+
+	// Serving is true if the workload does some good as it is, so that it is worth going back to.
+	Serving bool
+	// Down is true if the workload does no good as it is, and waiting will not help.
+	Down bool
+}
+
+// ProofFromPods judges a workload by whether its pods run and are ready.
+func ProofFromPods(w *Workload, pods []Pod) Proof {
+	running := countPods(pods, w.TemplateHash)
+	proof := Proof{Serving: w.Ready > 0, Down: running.failing > 0 && running.ready == 0}
+
+	// Most pods and not all, because a large DaemonSet always has a node in trouble.
+	mostAvailable := w.Available > w.Desired/2
+	proof.Proven = w.TemplateHash == w.targetHash() && w.allUpdated() && mostAvailable
+
+	// Where more new pods run than fail, the fault is with a node and not with the template.
+	if updated := countPods(pods, w.targetHash()); updated.failing >= updated.ready {
+		proof.Failure = updated.failure
+	}
+	return proof
+}

@@ -1,0 +1,70 @@
+package children
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+	"github.com/otelkeeper/otelkeeper/internal/core/rollout"
+	"github.com/otelkeeper/otelkeeper/internal/core/status"
+	"github.com/otelkeeper/otelkeeper/internal/operator/index"
+)
+
+// Outcome is the state of a resource's children after a pass.
+type Outcome struct {
+	// Workload is nil if there is none.
+	Workload *Workload
+	// Warnings say what was left as it is, and why.
+	Warnings []string
+	// Recheck, if set, is when to sync again even though nothing changes.
+	Recheck time.Duration
+}
+
+// Workload describes a resource's Deployment, DaemonSet or StatefulSet.
+type Workload struct {
+	kube.Counts
+
+	Health   status.State
+	Image    string
+	Selector map[string]string
+	// Adopted is true while it runs the template that upstream wrote.
+	Adopted bool
+	// Applied is false until we have applied it once.
+	Applied bool
+}
+
+// Soonest returns the shortest of the waits that are set, or 0.
+func Soonest(waits ...time.Duration) time.Duration {
+	set := slices.DeleteFunc(waits, func(wait time.Duration) bool { return wait <= 0 })
+	if len(set) == 0 {
+		return 0
+	}
+	return slices.Min(set)
+}
+
+// report describes the workload in the outcome.
+func (p *pass) report(r *index.Record) {
+	w := r.Workload
+	p.outcome.Workload = &Workload{
+		Counts:   w.Counts,
+		Health:   rollout.Health(w, p.index.Pods(r)),
+		Image:    w.Image(p.owner.Container),
+		Selector: w.Selector,
+		Adopted:  w.TemplateHash == "",
+		Applied:  r.AppliedHash != "",
+	}
+	// No event announces that a retry is due.
+	p.recheckIn(w.State.RetryIn(p.now))
+}
+
+func (p *pass) reportDecision(decision rollout.Decision) {
+	p.outcome.Warnings = append(p.outcome.Warnings, decision.Warnings...)
+	p.recheckIn(decision.Recheck)
+}
+
+func (p *pass) recheckIn(wait time.Duration) { p.outcome.Recheck = Soonest(p.outcome.Recheck, wait) }
+
+func (p *pass) warnf(format string, args ...any) {
+	p.outcome.Warnings = append(p.outcome.Warnings, fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,52 @@
+package children
+
+import (
+	"context"
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/rollout"
+	"github.com/otelkeeper/otelkeeper/internal/operator/apply"
+	"github.com/otelkeeper/otelkeeper/internal/operator/index"
+)
+
+// replaceStatefulSet deletes a StatefulSet but not its pods. The next pass creates its successor,
+// which adopts them and replaces them one by one.
+func (p *pass) replaceStatefulSet(ctx context.Context, step workloadStep) error {
+	// With a successor that the API server refuses, the pods would be left with no controller. It
+	// validates a new object before it looks at the name, so "already exists" means "valid".
+	name := step.manifest.GetName()
+	if err := p.client.Create(ctx, step.manifest.DeepCopy(), client.DryRunAll); client.IgnoreAlreadyExists(err) != nil {
+		return fmt.Errorf("apply StatefulSet %s: %w", name, err)
+	}
+
+	old := step.current.Record
+	deleted := rollout.Deleted{State: step.decision.State}
+	if deleted.State.YieldedReplicas != nil {
+		deleted.Size = new(old.Workload.Desired)
+	}
+	p.deleted.remember(p.owner, deleted)
+
+	if err := apply.Delete(ctx, p.client, old, client.PropagationPolicy(metav1.DeletePropagationOrphan)); err != nil {
+		return err
+	}
+	noteRollback(ctx, step.decision)
+	return fmt.Errorf("StatefulSet %s is being replaced while its pods keep running: %w", name, apply.ErrWaiting)
+}
+
+// deleteStuckPod deletes a pod that its StatefulSet's controller will not replace.
+func (p *pass) deleteStuckPod(ctx context.Context, workload *index.Record) error {
+	name, wait := rollout.StuckPod(workload.Workload, p.index.Pods(workload), p.now)
+	p.recheckIn(wait)
+	if name == "" {
+		return nil
+	}
+	// Pods are found by their labels, which are easily copied. Only the StatefulSet's own may go.
+	pod := p.index.Pod(workload.Namespace, name)
+	if pod == nil || pod.OwnerUID != workload.UID {
+		return nil
+	}
+	return apply.Delete(ctx, p.client, pod)
+}
