@@ -83,7 +83,8 @@ test-all: ## Run the slow suites, which `make test` leaves out: the next six tar
 
 test-providers: dist ## Check that a release's allocator has every provider of service discovery.
 	go test -tags= ./cmd/otelkeeper-allocator
-	go version -m dist/bin/linux/$$(go env GOHOSTARCH)/otelkeeper-allocator | grep -q github.com/Azure/azure-sdk-for-go
+	@# Only a provider needs this module, so it shows that the tag did not reach the release.
+	go version -m dist/bin/linux/$$(go env GOHOSTARCH)/otelkeeper-allocator | grep hetznercloud
 
 test-race: ## Run the unit tests and the API-server tests, and their operator, under the race detector.
 	hack/test race
