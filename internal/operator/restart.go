@@ -14,7 +14,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/cluster/selfcheck"
-	"github.com/otelkeeper/otelkeeper/internal/operator/healer"
+	"github.com/otelkeeper/otelkeeper/internal/operator/census"
 )
 
 // setupRestart adds the search for stale and missed pods, and their restarts.
@@ -25,7 +25,7 @@ func setupRestart(ctx context.Context, e *env) error {
 		return fmt.Errorf("make the metadata client: %w", err)
 	}
 	paused := func() bool { return e.paused() != "" }
-	h := healer.New(healer.Options{
+	h := census.New(census.Options{
 		Settings: s.Restart, Namespaces: s.WatchNamespaces,
 		Client: e.manager.GetClient(), Live: e.live, Metadata: metadataClient, Pods: e.pods,
 		Paused: paused, Recorder: recorder, Log: log,
@@ -45,7 +45,7 @@ func setupRestart(ctx context.Context, e *env) error {
 }
 
 // feedHealer tells the healer of the changes that bear on what pods would get.
-func feedHealer(ctx context.Context, e *env, h *healer.Healer) error {
+func feedHealer(ctx context.Context, e *env, h *census.Healer) error {
 	resourceChanged := func(object client.Object) {
 		if collector, ok := object.(*v1beta1.OpenTelemetryCollector); !ok || collector.Spec.Mode == v1beta1.ModeSidecar {
 			h.ResourceChanged()

@@ -1,4 +1,4 @@
-package healer
+package census
 
 import (
 	"cmp"
@@ -17,7 +17,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
-	"github.com/otelkeeper/otelkeeper/internal/operator/inventory"
+	"github.com/otelkeeper/otelkeeper/internal/operator/census/inventory"
 )
 
 // What one pass may read, which bounds the load of thousands of stale workloads.

@@ -1,4 +1,4 @@
-package healer
+package census
 
 import (
 	"context"
@@ -15,7 +15,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
-	"github.com/otelkeeper/otelkeeper/internal/operator/inventory"
+	"github.com/otelkeeper/otelkeeper/internal/operator/census/inventory"
 )
 
 const (

@@ -1,6 +1,6 @@
-// Package healer reports the pods whose injection is not current, and restarts the workloads that
+// Package census reports the pods whose injection is not current, and restarts the workloads that
 // opted in. It runs on the leader. What must outlive it is on the workloads, as a restart.Record.
-package healer
+package census
 
 import (
 	"context"
@@ -22,7 +22,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
-	"github.com/otelkeeper/otelkeeper/internal/operator/inventory"
+	"github.com/otelkeeper/otelkeeper/internal/operator/census/inventory"
 )
 
 const (

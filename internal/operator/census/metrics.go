@@ -1,4 +1,4 @@
-package healer
+package census
 
 import (
 	"strings"

@@ -1,4 +1,4 @@
-package healer
+package census
 
 import (
 	"context"
@@ -13,7 +13,7 @@ import (
 	policyv1alpha1 "github.com/otelkeeper/otelkeeper/api/policy/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
-	"github.com/otelkeeper/otelkeeper/internal/operator/inventory"
+	"github.com/otelkeeper/otelkeeper/internal/operator/census/inventory"
 )
 
 // verdictLife bounds how long an input that sends no event, such as the cluster's version, goes unnoticed.
