@@ -4,59 +4,86 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/metadata"
 	toolscache "k8s.io/client-go/tools/cache"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
-	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/cluster/selfcheck"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/operator/census"
+	"github.com/otelkeeper/otelkeeper/internal/operator/restarter"
 )
 
-// setupRestart adds the search for stale and missed pods, and their restarts.
+// setupRestart adds the three parts that keep pods' injection current: the census that finds stale and
+// missed pods, the restarter that acts on them, and the check of the webhook that both depend on.
 func setupRestart(ctx context.Context, e *env) error {
-	s, log, recorder := e.settings, e.manager.GetLogger().WithName("restart"), e.manager.GetEventRecorder("otelkeeper")
+	s, recorder := e.settings, e.manager.GetEventRecorder("otelkeeper")
 	metadataClient, err := metadata.NewForConfigAndClient(e.manager.GetConfig(), e.manager.GetHTTPClient())
 	if err != nil {
 		return fmt.Errorf("make the metadata client: %w", err)
 	}
 	paused := func() bool { return e.paused() != "" }
-	h := census.New(census.Options{
-		Settings: s.Restart, Namespaces: s.WatchNamespaces,
-		Client: e.manager.GetClient(), Live: e.live, Metadata: metadataClient, Pods: e.pods,
-		Paused: paused, Recorder: recorder, Log: log,
-		Check: selfcheck.New(selfcheck.Options{
-			Client: e.live, Namespace: s.Namespace, PodName: s.PodName,
-			Configuration: s.Webhook.Configuration, Service: s.Webhook.Service, Fingerprint: s.Inject.Fingerprint(),
-			Off: func() bool { return !s.Webhook.Enabled || paused() }, Recorder: recorder, Log: log,
-		}),
+	check := selfcheck.New(selfcheck.Options{
+		Client: e.live, Namespace: s.Namespace, PodName: s.PodName,
+		Configuration: s.Webhook.Configuration, Service: s.Webhook.Service, Fingerprint: s.Inject.Fingerprint(),
+		Off: func() bool { return !s.Webhook.Enabled || paused() }, Recorder: recorder,
 	})
-	if err := metrics.Registry.Register(h.Metrics()); err != nil {
-		return fmt.Errorf("register the pods' metrics: %w", err)
-	}
-	if err := feedHealer(ctx, e, h); err != nil {
+	pods := census.New(census.Options{
+		Namespaces: s.WatchNamespaces, Client: e.manager.GetClient(), Live: e.live, Metadata: metadataClient,
+		Pods: e.pods, Policies: e.pods.Policies, Webhook: check.Last,
+		Paused: paused, Recorder: recorder, Clock: clock.RealClock{},
+	})
+	restarts := restarter.New(restarter.Options{
+		Settings: s.Restart, Client: e.manager.GetClient(), Live: e.live, Census: pods, Webhook: check,
+		Paused: paused, Recorder: recorder, Clock: clock.RealClock{},
+	})
+	check.OnChange(func(before, after selfcheck.Result) {
+		pods.WebhookChanged(before, after)
+		restarts.WebhookChanged()
+	})
+	if err := feedCensus(ctx, e, pods); err != nil {
 		return err
 	}
-	return e.manager.Add(h)
-}
-
-// feedHealer tells the healer of the changes that bear on what pods would get.
-func feedHealer(ctx context.Context, e *env, h *census.Healer) error {
-	resourceChanged := func(object client.Object) {
-		if collector, ok := object.(*v1beta1.OpenTelemetryCollector); !ok || collector.Spec.Mode == v1beta1.ModeSidecar {
-			h.ResourceChanged()
+	for _, collector := range append(restarts.Metrics(), pods.Metrics()) {
+		if err := metrics.Registry.Register(collector); err != nil {
+			return fmt.Errorf("register the pods' metrics: %w", err)
 		}
 	}
-	// A namespace has no pods when it comes or goes.
-	namespaces := toolscache.ResourceEventHandlerFuncs{UpdateFunc: onEdit(func(o client.Object) { h.NamespaceChanged(o.GetName()) }).OnUpdate}
+	// The manager runs this on the leader only.
+	return e.manager.Add(manager.RunnableFunc(func(ctx context.Context) error {
+		ctx = log.IntoContext(ctx, log.FromContext(ctx).WithName("restart"))
+		var group sync.WaitGroup
+		group.Go(func() { check.Run(ctx) })
+		group.Go(func() { pods.Run(ctx, restarts) })
+		group.Go(func() { restarts.Run(ctx) })
+		group.Wait()
+		return nil
+	}))
+}
+
+// feedCensus tells the census of the edits that bear on what pods would get.
+func feedCensus(ctx context.Context, e *env, pods *census.Census) error {
+	resources := onEdit(func(object client.Object) {
+		collector, isCollector := object.(*v1beta1.OpenTelemetryCollector)
+		if !isCollector || collector.Spec.Mode == v1beta1.ModeSidecar {
+			pods.ResourceChanged()
+		}
+	})
+	// A namespace has no pods when it comes or goes, so only updates count.
+	namespaceEdited := onEdit(func(namespace client.Object) { pods.NamespaceChanged(namespace.GetName()) })
+	namespaces := toolscache.ResourceEventHandlerFuncs{UpdateFunc: namespaceEdited.OnUpdate}
 	for object, handler := range map[client.Object]toolscache.ResourceEventHandler{
-		&v1alpha1.Instrumentation{}:                                 onEdit(resourceChanged),
-		&v1beta1.OpenTelemetryCollector{}:                           onEdit(resourceChanged),
-		metadataOf(corev1.SchemeGroupVersion.WithKind("Namespace")): namespaces,
+		kube.Instrumentation.New(): resources,
+		kube.Collector.New():       resources,
+		kube.Metadata(corev1.SchemeGroupVersion.WithKind("Namespace")): namespaces,
 	} {
 		informer, err := e.manager.GetCache().GetInformer(ctx, object)
 		if err == nil {
@@ -89,8 +116,10 @@ func onEdit(changed func(client.Object)) toolscache.ResourceEventHandler {
 		UpdateFunc: func(before, after any) {
 			a, _ := before.(client.Object)
 			b, _ := after.(client.Object)
-			if a.GetUID() != b.GetUID() || a.GetGeneration() != b.GetGeneration() ||
-				!maps.Equal(a.GetLabels(), b.GetLabels()) || !maps.Equal(a.GetAnnotations(), b.GetAnnotations()) {
+			sameSpec := a.GetUID() == b.GetUID() && a.GetGeneration() == b.GetGeneration()
+			sameMetadata := maps.Equal(a.GetLabels(), b.GetLabels()) && maps.Equal(a.GetAnnotations(), b.GetAnnotations())
+			if !sameSpec || !sameMetadata {
+				// Both, since a collector may have left sidecar mode.
 				notify(before)
 				notify(after)
 			}

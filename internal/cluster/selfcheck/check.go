@@ -9,12 +9,13 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/otelkeeper/otelkeeper/internal/core/finding"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 )
 
@@ -26,6 +27,10 @@ const (
 	// grace is how long checks fail before that is reported. At a first start they do, until the CA
 	// is published and the Service has its endpoint.
 	grace = 20 * time.Second
+	// After failing for longOutage, checks are no more frequent than while they pass.
+	longOutage = 10 * time.Minute
+	// maxEventNote is below the API server's limit for an event's text.
+	maxEventNote = 1000
 	// timeout is above the API server's longest wait for a webhook.
 	timeout = 40 * time.Second
 )
@@ -43,7 +48,6 @@ type Options struct {
 	// Off returns true while the operator does not mean to inject, so a failure is no news.
 	Off      func() bool
 	Recorder events.EventRecorder
-	Log      logr.Logger
 }
 
 // Result is the outcome of the latest check.
@@ -61,6 +65,7 @@ type Result struct {
 // Checker checks the webhook periodically, and on demand.
 type Checker struct {
 	options Options
+	changed func(before, after Result)
 
 	// checking lets one check run at a time, and guards checked.
 	checking sync.Mutex
@@ -71,13 +76,22 @@ type Checker struct {
 }
 
 // New returns a Checker that has not checked yet.
-func New(options Options) *Checker { return &Checker{options: options} }
+func New(options Options) *Checker {
+	return &Checker{options: options, changed: func(_, _ Result) {}}
+}
+
+// OnChange sets the function that is told of each new result. It must be called before the first check.
+func (c *Checker) OnChange(changed func(before, after Result)) { c.changed = changed }
 
 // Run checks until ctx ends.
 func (c *Checker) Run(ctx context.Context) {
 	for {
+		result := c.Fresh(ctx)
+		// Restarts wait for a good result, so a bad one is checked again soon, unless it has come to stay.
+		good := result.Passed && !result.Mixed
+		lasting := result.Problem != "" && time.Since(result.Since) > longOutage
 		interval := failingInterval
-		if result := c.Fresh(ctx); result.Passed && !result.Mixed || result.Problem != "" && time.Since(result.Since) > 10*time.Minute {
+		if good || lasting {
 			interval = passingInterval
 		}
 		select {
@@ -111,7 +125,10 @@ func (c *Checker) Fresh(ctx context.Context) Result {
 	c.mu.Lock()
 	c.result = result
 	c.mu.Unlock()
-	c.report(ctx, before, result)
+	if result != before {
+		c.changed(before, result)
+		c.report(ctx, before, result)
+	}
 	return result
 }
 
@@ -126,8 +143,7 @@ func (c *Checker) check(ctx context.Context, before Result) Result {
 	pod := inject.ProbePod(c.options.Namespace)
 	err := c.options.Client.Create(ctx, pod, client.DryRunAll)
 	took := time.Since(start)
-	if err != nil && (!errors.As(err, new(*apierrors.StatusError)) || apierrors.IsTooManyRequests(err) || apierrors.IsServiceUnavailable(err)) {
-		// An API server that is away or busy says nothing about the webhook.
+	if saysNothing(err) {
 		return result
 	}
 	result.Passed, result.Since = err == nil && inject.ProbeAnswer(pod) != "", start
@@ -146,19 +162,26 @@ func (c *Checker) check(ctx context.Context, before Result) Result {
 	return result
 }
 
+// saysNothing reports whether the API server is away or busy, which says nothing about the webhook.
+func saysNothing(err error) bool {
+	_, answered := errors.AsType[*apierrors.StatusError](err)
+	away := err != nil && !answered
+	return away || apierrors.IsTooManyRequests(err) || apierrors.IsServiceUnavailable(err)
+}
+
 func (c *Checker) report(ctx context.Context, before, after Result) {
 	eventType, reason, message := corev1.EventTypeWarning, "WebhookUnreachable", after.Problem
 	switch {
 	case after.Problem != "" && after.Problem != before.Problem:
-		c.options.Log.Error(errors.New(after.Problem), "The webhook check fails")
+		log.FromContext(ctx).Error(errors.New(after.Problem), "The webhook check fails")
 	case after.Passed && before.Problem != "":
 		eventType, reason = corev1.EventTypeNormal, "WebhookReachable"
 		message = fmt.Sprintf("The API server reaches the pod webhook again, after %s.", after.Since.Sub(before.Since).Round(time.Second))
-		c.options.Log.Info(message)
+		log.FromContext(ctx).Info(message)
 	default:
 		return
 	}
-	c.options.Recorder.Eventf(c.service(ctx), nil, eventType, reason, "CheckWebhook", "%.1000s", message)
+	c.options.Recorder.Eventf(c.service(ctx), nil, eventType, reason, "CheckWebhook", "%s", finding.Clip(message, maxEventNote))
 }
 
 // service names the webhook's Service, with its UID if it exists, which kubectl describe goes by.

@@ -25,7 +25,8 @@ func (c *Checker) rollingOut(ctx context.Context) bool {
 		return client.IgnoreNotFound(err) != nil
 	}
 	var peers corev1.PodList
-	if c.options.Client.List(ctx, &peers, client.InNamespace(self.Namespace), client.MatchingLabels{nameLabel: self.Labels[nameLabel]}) != nil {
+	sameName := client.MatchingLabels{nameLabel: self.Labels[nameLabel]}
+	if err := c.options.Client.List(ctx, &peers, client.InNamespace(self.Namespace), sameName); err != nil {
 		return true
 	}
 	return slices.ContainsFunc(peers.Items, func(peer corev1.Pod) bool { return otherRevisionServes(&self, &peer, time.Now()) })
@@ -35,13 +36,12 @@ func (c *Checker) rollingOut(ctx context.Context) bool {
 // on open connections; but no longer, since on a lost node it stays for ever.
 func otherRevisionServes(self, peer *corev1.Pod, now time.Time) bool {
 	const revision = appsv1.DefaultDeploymentUniqueLabelKey
-	if kube.WorkloadOf(peer) != kube.WorkloadOf(self) || peer.Labels[revision] == self.Labels[revision] || peer.Status.Phase != corev1.PodRunning {
+	otherRevision := kube.WorkloadOf(peer) == kube.WorkloadOf(self) && peer.Labels[revision] != self.Labels[revision]
+	if !otherRevision || peer.Status.Phase != corev1.PodRunning {
 		return false
 	}
 	if peer.DeletionTimestamp != nil {
 		return now.Before(peer.DeletionTimestamp.Time)
 	}
-	return slices.ContainsFunc(peer.Status.Conditions, func(c corev1.PodCondition) bool {
-		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
-	})
+	return kube.Ready(peer)
 }

@@ -4,158 +4,199 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
-	"unique"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/tools/events"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	policyv1alpha1 "github.com/otelkeeper/otelkeeper/api/policy/v1alpha1"
+	"github.com/otelkeeper/otelkeeper/internal/cluster/selfcheck"
+	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
+	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 	"github.com/otelkeeper/otelkeeper/internal/operator/census/inventory"
+	"github.com/otelkeeper/otelkeeper/internal/operator/worker"
 )
 
-// verdictLife bounds how long an input that sends no event, such as the cluster's version, goes unnoticed.
-const verdictLife = 5 * time.Minute
+const (
+	// countDelay gathers events, so that pods are counted once a second at most.
+	countDelay = time.Second
+	// pollInterval is how often we ask about what sends us no event: the policies, and the end of a pause.
+	// Both answers are in memory.
+	pollInterval = time.Second
+	// searchAgainAfter is when to look once more for missed pods after the webhook is back: other
+	// API servers may learn of its endpoint later than the one that answered the check.
+	searchAgainAfter = 15 * time.Second
+)
 
-// origin is what the pods that were injected alike have in common. A pod does not record its
-// resources, so they are remembered by this for when it stops naming them.
-type origin struct{ namespace, hash string }
-
-// verdicts remembers the verdict on each shape until an input changes.
-type verdicts struct {
-	byShape map[unique.Handle[inventory.Shape]]*judgement
-	expires time.Time
+// Options are what a Census works with.
+type Options struct {
+	// Namespaces are the watched namespaces; none means all.
+	Namespaces []string
+	// Client writes statuses, and reads our kinds from the cache. Live and Metadata read the rest.
+	Client   client.Client
+	Live     client.Reader
+	Metadata metadata.Interface
+	Pods     PodFacts
+	// Policies returns nil until the policies have been listed.
+	Policies func() *inject.Policies
+	// Webhook returns the last check of the pod webhook.
+	Webhook func() selfcheck.Result
+	// Paused returns true while nothing may be written.
+	Paused   func() bool
+	Recorder events.EventRecorder
+	Clock    clock.WithTickerAndDelayedExecution
 }
 
-type judgement struct {
-	podstate.Verdict
-	origin origin
+// PodFacts says what a pod would get now, as it does for the webhook.
+type PodFacts interface {
+	Select(ctx context.Context, pod metav1.Object) (inject.Selection, error)
+	Gather(ctx context.Context, pod *corev1.Pod) inject.Facts
 }
 
-// count takes a new census if anything changed, and notes which workloads need a restart.
-func (h *Healer) count(ctx context.Context) error {
-	start := time.Now()
-	if policies := h.options.Pods.Policies(); policies != h.policies {
-		if !slices.EqualFunc(policies.All(), h.policies.All(), func(a, b *policyv1alpha1.InjectionPolicy) bool {
-			return a.UID == b.UID && a.Generation == b.Generation
-		}) {
-			h.NamespaceChanged(metav1.NamespaceAll)
-		}
-		h.policies = policies
-	}
-	if h.inputsChanged.Swap(false) || start.After(h.verdicts.expires) {
-		h.verdicts, h.recount = verdicts{expires: start.Add(verdictLife)}, true
-	}
-	if !h.recount || start.Before(h.nextCount) {
+// Restarter acts on what the census finds. Its methods do not block.
+type Restarter interface {
+	// Counted hands over the findings of each count.
+	Counted(Findings)
+	// PodChanged tells of any change to an injected pod of a workload, its status included.
+	PodChanged(workload kube.Ref)
+	// Status says that a workload is being restarted, or why it is not. verdict is of one of its pods.
+	Status(workload kube.Ref, verdict *podstate.Verdict) restart.Status
+}
+
+// task is an item of the work queue.
+type task int
+
+const (
+	taskCount task = iota
+	taskPublish
+	taskPollPolicies
+)
+
+// Census counts pods. Its exported methods are safe to call at once.
+type Census struct {
+	options   Options
+	queue     workqueue.TypedRateLimitingInterface[task]
+	inventory *inventory.Inventory
+	restarter Restarter
+
+	inputsVersion     atomic.Uint64
+	upstreamRevisions atomic.Pointer[podstate.UpstreamRevisions]
+	metrics           metrics
+
+	// The rest belongs to the goroutine that runs the tasks.
+	policies *inject.Policies
+	verdicts verdictCache
+	// counts is nil until the first count.
+	counts  *podstate.Census
+	origins map[origin][]kube.Ref
+	// misplaced holds the workloads with a misplaced annotation, and the warning that each has had.
+	misplaced   map[kube.Ref]warning
+	nextPublish time.Time
+	publishFrom kube.Ref
+}
+
+// New returns a Census that does nothing until it is run.
+func New(options Options) *Census {
+	c := &Census{options: options, queue: worker.NewQueue[task](options.Clock), metrics: metrics{webhook: options.Webhook}}
+	c.upstreamRevisions.Store(&podstate.UpstreamRevisions{})
+	c.inventory = inventory.New(inventory.Options{
+		Metadata: options.Metadata, Live: options.Live, Namespaces: options.Namespaces, Clock: options.Clock,
+		Asks: func(ctx context.Context, pod metav1.Object) (bool, error) {
+			desired, err := c.desired(ctx, pod)
+			return desired.Asks() || len(desired.Policies) > 0, err
+		},
+		Changed:    c.countSoon,
+		PodChanged: func(workload kube.Ref) { c.restarter.PodChanged(workload) },
+	})
+	return c
+}
+
+// Run counts until ctx ends.
+func (c *Census) Run(ctx context.Context, restarter Restarter) {
+	c.restarter = restarter
+	var group sync.WaitGroup
+	group.Go(func() { c.inventory.Run(ctx) })
+	c.queue.Add(taskPollPolicies)
+	worker.Run(ctx, c.queue, c.handle)
+	group.Wait()
+}
+
+func (c *Census) handle(ctx context.Context, t task) error {
+	// An early count would be wrong: with no policies listed, every pod that one injected looks unwanted.
+	if c.options.Paused() || !c.inventory.Complete() || c.options.Policies() == nil {
+		c.queue.AddAfter(t, pollInterval)
 		return nil
 	}
-	resources, err := h.resources(ctx)
-	if err != nil {
-		return err
+	c.notePolicies()
+	switch t {
+	case taskCount:
+		return c.count(ctx)
+	case taskPublish:
+		return c.publish(ctx)
+	case taskPollPolicies:
+		c.queue.AddAfter(taskPollPolicies, pollInterval)
 	}
-	listed := h.recall(resources)
-	h.census = podstate.NewCensus()
-	h.track(h.countPods(ctx, listed), start)
-	h.countMisplaced(ctx)
-	h.recount, h.unpublished = false, true
-	h.nextCount = start.Add(min(costFactor*time.Since(start), 10*time.Second))
 	return nil
 }
 
-// recall reads back what only the statuses remember across a change of leader: the baselines, and
-// under which resources each workload was listed.
-func (h *Healer) recall(resources []resource) map[kube.Ref][]kube.Ref {
-	h.baselines = podstate.UpstreamRevisions{}
-	listed := map[kube.Ref][]kube.Ref{}
-	for _, r := range resources {
-		if r.stored.Pods == nil {
-			continue
-		}
-		h.baselines[r.ref] = r.stored.Pods.UpstreamRevisions
-		for _, w := range r.stored.Pods.Workloads {
-			if ref := (kube.Ref{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}); !slices.Contains(listed[ref], r.ref) {
-				listed[ref] = append(listed[ref], r.ref)
-			}
-		}
-	}
-	return listed
+func (c *Census) countSoon() { c.queue.AddAfter(taskCount, countDelay) }
+
+// ResourceChanged tells of an edit to an Instrumentation or a sidecar collector.
+func (c *Census) ResourceChanged() {
+	c.inputsVersion.Add(1)
+	c.countSoon()
 }
 
-// countPods returns what each workload that a restart would help is in need of.
-func (h *Healer) countPods(ctx context.Context, listed map[kube.Ref][]kube.Ref) map[kube.Ref]need {
-	shapes := h.inventory.Shapes()
-	judged := make(map[unique.Handle[inventory.Shape]]*judgement, len(shapes))
-	alike, needs, origins := map[string]*judgement{}, map[kube.Ref]need{}, map[origin][]kube.Ref{}
-	for handle, n := range shapes {
-		workload, j := handle.Value().Workload, h.verdicts.byShape[handle]
-		if j == nil || j.Desired.LacksTLSObject() {
-			if j = h.judge(ctx, handle.Value(), alike); j == nil {
-				continue
-			}
-		}
-		judged[handle] = j
-		var formerly []kube.Ref
-		if j.origin.hash != "" {
-			if origins[j.origin] == nil {
-				origins[j.origin] = firstNotEmpty(j.Desired.Resources(), h.origins[j.origin], listed[workload])
-			}
-			formerly = origins[j.origin]
-		}
-		h.census.Add(workload, &j.Verdict, n, formerly)
-		if j.RestartHelps && workload.Restartable() {
-			before := needs[workload]
-			needs[workload] = need{
-				change:     max(before.change, j.Desired.Hash),
-				unlabelled: before.unlabelled || j.Upstream || j.State == podstate.StateMissed,
-			}
-		}
-	}
-	h.verdicts.byShape, h.origins = judged, origins
-	return needs
+// NamespaceChanged tells of a change to a namespace's labels or annotations, with which pods that
+// never asked for injection may begin to.
+func (c *Census) NamespaceChanged(name string) {
+	c.ResourceChanged()
+	c.Search(name)
 }
 
-func firstNotEmpty(lists ...[]kube.Ref) []kube.Ref {
-	if n := slices.IndexFunc(lists, func(list []kube.Ref) bool { return len(list) > 0 }); n >= 0 {
-		return lists[n]
+// notePolicies treats an edit to any policy as a change to every namespace. A write to a policy's status,
+// which may be our own, is no edit.
+func (c *Census) notePolicies() {
+	before := c.policies
+	c.policies = c.options.Policies()
+	sameSpec := func(a, b *policyv1alpha1.InjectionPolicy) bool { return a.UID == b.UID && a.Generation == b.Generation }
+	if c.policies != before && !slices.EqualFunc(c.policies.All(), before.All(), sameSpec) {
+		c.NamespaceChanged(metav1.NamespaceAll)
 	}
-	return nil
 }
 
-// judge returns nil if the answer is not known yet. Equal judgements are stored once, through alike.
-func (h *Healer) judge(ctx context.Context, shape inventory.Shape, alike map[string]*judgement) *judgement {
-	meta := shape.Meta()
-	want, err := h.want(ctx, meta)
+// WebhookChanged tells of a new result of the webhook check.
+func (c *Census) WebhookChanged(before, after selfcheck.Result) {
+	c.publishSoon()
+	// The pods that were created while it was down carry no label, so no watch has shown them.
+	if after.Passed && !before.Passed {
+		c.Search(metav1.NamespaceAll)
+		c.options.Clock.AfterFunc(searchAgainAfter, func() { c.Search(metav1.NamespaceAll) })
+	}
+}
+
+// RestartStatusChanged tells that the Restarter has something new to say about a workload.
+func (c *Census) RestartStatusChanged() { c.publishSoon() }
+
+// Search asks for a namespace, or with "" for all, to be searched soon for pods that lack our label.
+func (c *Census) Search(namespace string) { c.inventory.Search(namespace) }
+
+// InputsVersion grows with each edit that may change what pods would get.
+func (c *Census) InputsVersion() uint64 { return c.inputsVersion.Load() }
+
+func (c *Census) desired(ctx context.Context, pod metav1.Object) (podstate.Desired, error) {
+	selection, err := c.options.Pods.Select(ctx, pod)
 	if err != nil {
-		h.options.Log.V(1).Info("Passing over some pods for now", "cause", err.Error())
-		return nil
+		return podstate.Desired{}, fmt.Errorf("find what a pod in %s would get: %w", pod.GetNamespace(), err)
 	}
-	mark := shape.Mark()
-	j := &judgement{Verdict: podstate.Classify(mark, want, h.baselines), origin: origin{meta.Namespace, mark.Hash}}
-	key := fmt.Sprintf("%#v %s", *j, j.ObstacleText())
-	if alike[key] == nil {
-		alike[key] = j
-	}
-	return alike[key]
-}
-
-// countMisplaced lists each such workload under the resources that it would get, and tells its owner.
-func (h *Healer) countMisplaced(ctx context.Context) {
-	warned := map[kube.Ref]string{}
-	h.misplaced = 0
-	for ref, workload := range h.inventory.Workloads().Annotated {
-		if len(workload.Misplaced) == 0 {
-			continue
-		}
-		h.misplaced++
-		advice := podstate.MisplacedAdvice(workload.Misplaced, workload.TemplatePath)
-		if warned[ref] = string(workload.UID) + advice; h.warned[ref] != warned[ref] {
-			h.options.Recorder.Eventf(inventory.Reference(ref, workload.UID), nil, corev1.EventTypeWarning, "InjectAnnotationMisplaced", "Check", "%.1000s", advice)
-		}
-		if want, err := h.want(ctx, &metav1.ObjectMeta{Namespace: ref.Namespace, Annotations: workload.Misplaced}); err == nil {
-			h.census.AddMisplaced(ref, want, advice)
-		}
-	}
-	h.warned = warned
+	return podstate.DesiredOf(selection), nil
 }

@@ -1,6 +1,7 @@
 package census
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -8,25 +9,31 @@ import (
 	"time"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	policyv1alpha1 "github.com/otelkeeper/otelkeeper/api/policy/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 )
 
-// Each status is written at most once in publishInterval, and so many in all.
+// FieldManager is not the operator's usual one, so that what we apply elsewhere and what we patch here
+// never stand for each other. The restarter's patches have it too.
+const FieldManager = client.FieldOwner("otelkeeper-restart")
+
 const (
+	// publishDelay lets the Restarter answer a count, so that both go out in one write.
+	publishDelay = 500 * time.Millisecond
+	// Each status is written at most once in publishInterval, and so many in all.
 	publishInterval  = 2 * time.Second
 	writesPerPublish = 40
-	maxConflicts     = 20
+	// maxConflicts bounds a policy's status.conflicts.
+	maxConflicts = 20
 )
 
-// report is the part of a status that is ours. Other controllers write the rest.
+// report is the part of a status that is ours. The controllers write the rest, and every condition.
 type report struct {
 	Pods      *v1beta1.PodsStatus `json:"pods,omitempty"`
 	Conflicts []string            `json:"conflicts,omitempty"`
@@ -36,109 +43,118 @@ type report struct {
 type resource struct {
 	ref    kube.Ref
 	stored report
-	// retired is true for a collector that has left sidecar mode.
+	// retired is true for a collector that has left sidecar mode, whose report is to be removed.
 	retired bool
 }
 
 // resources reads from the cache without copying: nothing here changes an object.
-func (h *Healer) resources(ctx context.Context) ([]resource, error) {
+func (c *Census) resources(ctx context.Context) ([]resource, error) {
 	var instrumentations v1alpha1.InstrumentationList
 	var collectors v1beta1.OpenTelemetryCollectorList
 	for _, list := range []client.ObjectList{&instrumentations, &collectors} {
-		if err := h.options.Client.List(ctx, list, client.UnsafeDisableDeepCopy); err != nil {
+		if err := c.options.Client.List(ctx, list, client.UnsafeDisableDeepCopy); err != nil {
 			return nil, fmt.Errorf("list %T: %w", list, err)
 		}
 	}
 	var all []resource
-	add := func(kind string, object metav1.Object, stored report, retired bool) {
-		all = append(all, resource{kube.Ref{Kind: kind, Namespace: object.GetNamespace(), Name: object.GetName()}, stored, retired})
+	for _, item := range instrumentations.Items {
+		ref := kube.Ref{Kind: kube.KindInstrumentation, Namespace: item.Namespace, Name: item.Name}
+		all = append(all, resource{ref: ref, stored: report{Pods: item.Status.Pods}})
 	}
-	for n := range instrumentations.Items {
-		item := &instrumentations.Items[n]
-		add(kube.KindInstrumentation, item, report{Pods: item.Status.Pods}, false)
-	}
-	for n := range collectors.Items {
-		if item := &collectors.Items[n]; item.Spec.Mode == v1beta1.ModeSidecar || item.Status.Pods != nil {
-			add(kube.KindCollector, item, report{Pods: item.Status.Pods}, item.Spec.Mode != v1beta1.ModeSidecar)
+	for _, item := range collectors.Items {
+		ref := kube.Ref{Kind: kube.KindCollector, Namespace: item.Namespace, Name: item.Name}
+		sidecar := item.Spec.Mode == v1beta1.ModeSidecar
+		if sidecar || item.Status.Pods != nil {
+			all = append(all, resource{ref: ref, stored: report{Pods: item.Status.Pods}, retired: !sidecar})
 		}
 	}
-	for _, item := range h.options.Pods.Policies().All() {
-		add(kube.KindPolicy, item, report{Pods: item.Status.Pods, Conflicts: item.Status.Conflicts}, false)
+	for _, item := range c.policies.All() {
+		ref := kube.Ref{Kind: kube.KindPolicy, Name: item.Name}
+		all = append(all, resource{ref: ref, stored: report{Pods: item.Status.Pods, Conflicts: item.Status.Conflicts}})
 	}
 	return all, nil
 }
 
-// publish brings the metrics and the statuses into line with the census.
-func (h *Healer) publish(ctx context.Context) error {
-	start := time.Now()
-	if !h.unpublished || h.verdicts.byShape == nil || start.Before(h.nextPublish) {
+func (c *Census) publishSoon() { c.queue.AddAfter(taskPublish, publishDelay) }
+
+// publish brings the metrics and the statuses into line with the last count.
+func (c *Census) publish(ctx context.Context) error {
+	if c.counts == nil {
+		return nil // The first count asks again.
+	}
+	if wait := c.nextPublish.Sub(c.options.Clock.Now()); wait > 0 {
+		c.queue.AddAfter(taskPublish, wait)
 		return nil
 	}
-	resources, err := h.resources(ctx)
+	resources, err := c.resources(ctx)
 	if err != nil {
 		return err
 	}
-	statusOf := h.standings()
-	standings := func(ref kube.Ref, v *podstate.Verdict) podstate.RestartNote { return statusOf(ref, v).Note() }
-	h.metrics.setCensus(h.census, h.misplaced, standings)
-	// Going on from where the last round stopped keeps busy resources from starving the others.
-	slices.SortFunc(resources, func(a, b resource) int { return a.ref.Compare(b.ref) })
-	first, _ := slices.BinarySearchFunc(resources, h.publishFrom, func(r resource, ref kube.Ref) int { return r.ref.Compare(ref) })
-	writes := 0
-	for _, r := range slices.Concat(resources[first:], resources[:first]) {
-		if h.publishFrom = r.ref; writes == writesPerPublish {
-			break
-		}
-		written, err := h.write(ctx, r, h.report(r, standings))
-		if client.IgnoreNotFound(err) != nil && ctx.Err() == nil {
-			h.options.Log.Info("Cannot write a status; trying again", "resource", r.ref.String(), "cause", err.Error())
-		}
-		if written {
-			writes++
-		}
+	c.metrics.set(c.counts, len(c.misplaced), c.restartNote)
+	writes := c.writeStatuses(ctx, resources)
+	c.nextPublish = c.options.Clock.Now().Add(publishInterval)
+	// Some may be left or have failed, and a patch is a difference from a cache that may lag. So we go
+	// on until a round finds nothing to write.
+	if writes > 0 {
+		c.queue.AddAfter(taskPublish, publishInterval)
 	}
-	// A patch is a difference from the cache, so the next round makes sure of the outcome.
-	h.unpublished = writes > 0
-	h.nextPublish = time.Now().Add(publishInterval - tick/2)
 	return nil
 }
 
-func (h *Healer) report(r resource, standings func(kube.Ref, *podstate.Verdict) podstate.RestartNote) report {
+func (c *Census) restartNote(workload kube.Ref, v *podstate.Verdict) podstate.RestartNote {
+	return c.restarter.Status(workload, v).Note()
+}
+
+// writeStatuses returns how many writes it tried.
+func (c *Census) writeStatuses(ctx context.Context, resources []resource) (writes int) {
+	// Going on from where the last round stopped keeps busy resources from starving the others.
+	slices.SortFunc(resources, func(a, b resource) int { return a.ref.Compare(b.ref) })
+	first, _ := slices.BinarySearchFunc(resources, c.publishFrom, func(r resource, ref kube.Ref) int { return r.ref.Compare(ref) })
+	for _, r := range slices.Concat(resources[first:], resources[:first]) {
+		c.publishFrom = r.ref
+		if writes == writesPerPublish {
+			break
+		}
+		patch, err := statusPatch(r.stored, c.reportOf(r))
+		if patch != nil {
+			writes++
+			err = c.patchStatus(ctx, r.ref, patch)
+		}
+		if client.IgnoreNotFound(err) != nil && ctx.Err() == nil {
+			log.FromContext(ctx).Info("Cannot write a status; trying again", "resource", r.ref.String(), "cause", err.Error())
+		}
+	}
+	return writes
+}
+
+func (c *Census) reportOf(r resource) report {
 	if r.retired {
 		return report{}
 	}
-	tally := h.census.Of(r.ref)
-	pods := tally.Status(r.stored.Pods, standings)
-	pods.WebhookProblem = h.check.Problem
-	conflicts := tally.Conflicts()
+	counts := c.counts.Of(r.ref)
+	pods := counts.Status(r.stored.Pods, c.restartNote)
+	pods.WebhookProblem = c.options.Webhook().Problem
+	conflicts := counts.Conflicts()
 	return report{Pods: pods, Conflicts: conflicts[:min(len(conflicts), maxConflicts)]}
 }
 
-// write patches what differs, and says whether anything did.
-func (h *Healer) write(ctx context.Context, r resource, wanted report) (bool, error) {
-	var documents [2][]byte
-	for n, status := range []report{r.stored, wanted} {
-		var err error
-		if documents[n], err = json.Marshal(map[string]report{"status": status}); err != nil {
-			return false, fmt.Errorf("encode the status: %w", err)
-		}
-	}
-	if slices.Equal(documents[0], documents[1]) {
-		return false, nil
-	}
-	patch, err := jsonpatch.CreateMergePatch(documents[0], documents[1])
+// statusPatch returns a merge patch, or nil if nothing differs.
+func statusPatch(stored, wanted report) ([]byte, error) {
+	before, err := json.Marshal(map[string]report{"status": stored})
 	if err != nil {
-		return false, fmt.Errorf("compare the statuses: %w", err)
+		return nil, err
 	}
-	meta := metav1.ObjectMeta{Namespace: r.ref.Namespace, Name: r.ref.Name}
-	var object client.Object
-	switch r.ref.Kind {
-	case kube.KindInstrumentation:
-		object = &v1alpha1.Instrumentation{ObjectMeta: meta}
-	case kube.KindCollector:
-		object = &v1beta1.OpenTelemetryCollector{ObjectMeta: meta}
-	default:
-		object = &policyv1alpha1.InjectionPolicy{ObjectMeta: meta}
+	after, err := json.Marshal(map[string]report{"status": wanted})
+	if err != nil || bytes.Equal(before, after) {
+		return nil, err
 	}
-	return true, h.options.Client.Status().Patch(ctx, object, client.RawPatch(types.MergePatchType, patch), fieldManager)
+	return jsonpatch.CreateMergePatch(before, after)
+}
+
+func (c *Census) patchStatus(ctx context.Context, ref kube.Ref, patch []byte) error {
+	kind, _ := kube.KindNamed(kube.OurKinds(), ref.Kind)
+	object := kind.New()
+	object.SetNamespace(ref.Namespace)
+	object.SetName(ref.Name)
+	return c.options.Client.Status().Patch(ctx, object, client.RawPatch(types.MergePatchType, patch), FieldManager)
 }

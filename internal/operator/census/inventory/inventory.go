@@ -1,26 +1,23 @@
 // Package inventory knows the pods that ask for injection without holding the cluster's pods.
 // Those that passed through the webhook carry its label and are watched. The others are found by
-// paged lists of metadata. Of either, only a Shape is kept.
+// a search: paged lists of metadata. Of either, only a Summary is kept.
 package inventory
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync"
+	"time"
 	"unique"
 
-	"github.com/go-logr/logr"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/metadata"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
-
-// Unfinished is the field selector of the pods that count. A finished pod sends no telemetry.
-const Unfinished = "status.phase!=Succeeded,status.phase!=Failed"
 
 // Options are what an Inventory works with.
 type Options struct {
@@ -31,10 +28,14 @@ type Options struct {
 	Namespaces []string
 	// Asks reports whether a pod asks for injection, or a policy selects it.
 	Asks func(ctx context.Context, pod metav1.Object) (bool, error)
-	Log  logr.Logger
+	// Changed is called when Pods or Workloads may return something new.
+	Changed func()
+	// PodChanged is called for any change to a labelled pod, its status included.
+	PodChanged func(workload kube.Ref)
+	Clock      clock.Clock
 }
 
-type pods map[types.UID]unique.Handle[Shape]
+type pods map[types.UID]unique.Handle[Summary]
 
 // Inventory is the pods that ask for injection, or once did. Its methods are safe to call at once.
 type Inventory struct {
@@ -46,12 +47,12 @@ type Inventory struct {
 	// unlabelled is by the pods' namespace.
 	unlabelled map[string]pods
 	workloads  Workloads
-	// surveyed is true once unlabelled and workloads have been filled.
-	surveyed bool
-	changed  bool
-	touched  map[kube.Ref]bool
+	// searched is true once unlabelled and workloads have been filled.
+	searched bool
 	// due holds the namespaces that are to be searched for unlabelled pods soon; "" is all.
 	due map[string]bool
+	// wake tells the search that something is due.
+	wake chan struct{}
 }
 
 // New returns an empty inventory, which Run fills.
@@ -61,7 +62,7 @@ func New(options Options) *Inventory {
 	}
 	return &Inventory{
 		options: options, labelled: map[string]pods{}, unlabelled: map[string]pods{},
-		touched: map[kube.Ref]bool{}, due: map[string]bool{},
+		due: map[string]bool{}, wake: make(chan struct{}, 1),
 	}
 }
 
@@ -69,9 +70,9 @@ func New(options Options) *Inventory {
 func (i *Inventory) Run(ctx context.Context) {
 	var group sync.WaitGroup
 	for _, namespace := range i.options.Namespaces {
-		group.Go(func() { i.follow(ctx, namespace) })
+		group.Go(func() { i.keepWatching(ctx, namespace) })
 	}
-	i.survey(ctx)
+	i.keepSearching(ctx)
 	group.Wait()
 }
 
@@ -79,17 +80,19 @@ func (i *Inventory) Run(ctx context.Context) {
 func (i *Inventory) Complete() bool {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	return i.surveyed && len(i.labelled) == len(i.options.Namespaces)
+	return i.searched && len(i.labelled) == len(i.options.Namespaces)
 }
 
-// Shapes returns how many pods there are of each shape.
-func (i *Inventory) Shapes() map[unique.Handle[Shape]]int32 {
+// Pods returns how many pods there are with each summary.
+func (i *Inventory) Pods() map[unique.Handle[Summary]]int32 {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	counts := map[unique.Handle[Shape]]int32{}
-	for _, group := range slices.AppendSeq(slices.Collect(maps.Values(i.labelled)), maps.Values(i.unlabelled)) {
-		for _, shape := range group {
-			counts[shape]++
+	counts := map[unique.Handle[Summary]]int32{}
+	for _, byNamespace := range []map[string]pods{i.labelled, i.unlabelled} {
+		for _, group := range byNamespace {
+			for _, summary := range group {
+				counts[summary]++
+			}
 		}
 	}
 	return counts
@@ -102,27 +105,31 @@ func (i *Inventory) Workloads() Workloads {
 	return i.workloads
 }
 
-// Changes says whether Shapes or Workloads have changed since the last call, and which workloads
-// had a labelled pod change in any way, its status included.
-func (i *Inventory) Changes() (changed bool, touched map[kube.Ref]bool) {
-	i.mu.Lock()
-	defer i.mu.Unlock()
-	changed, touched = i.changed, i.touched
-	i.changed, i.touched = false, map[kube.Ref]bool{}
-	return changed, touched
-}
-
 // Search asks for a namespace, or with "" for all, to be searched for missed pods soon.
 func (i *Inventory) Search(namespace string) {
-	if namespace != metav1.NamespaceAll && !i.Watches(namespace) {
+	if namespace != metav1.NamespaceAll && !i.watches(namespace) {
 		return
 	}
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	i.due[namespace] = true
+	select {
+	case i.wake <- struct{}{}:
+	default:
+	}
 }
 
-// Watches reports whether a namespace is one of those watched.
-func (i *Inventory) Watches(namespace string) bool {
+func (i *Inventory) watches(namespace string) bool {
 	return i.options.Namespaces[0] == metav1.NamespaceAll || slices.Contains(i.options.Namespaces, namespace)
+}
+
+// sleep ends early if ctx does, or if wake, which may be nil, receives.
+func (i *Inventory) sleep(ctx context.Context, d time.Duration, wake <-chan struct{}) {
+	timer := i.options.Clock.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-ctx.Done():
+	case <-wake:
+	case <-timer.C():
+	}
 }

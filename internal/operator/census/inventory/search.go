@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 	"unique"
@@ -13,154 +14,185 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 )
 
-// Lists are spaced by a multiple of the time that they took, so they keep the API server busy for
-// the same small share of the time in a cluster of any size.
 const (
-	routineFactor            = 200
-	routineMin, routineMax   = 30 * time.Second, 30 * time.Minute
-	requestFactor            = 5
-	requestMin, requestMax   = time.Second, 30 * time.Second
-	retryDelay               = 5 * time.Second
-	unlabelled               = "!" + inject.LabelInjection
-	maxSingleReads           = 10
-	maxNamespacesSearchedFor = 20
+	unlabelledSelector = "!" + inject.LabelInjection
+	retryDelay         = 5 * time.Second
+	// Beyond so many pods or namespaces, one list costs less than a request for each.
+	maxSingleReads      = 10
+	maxSingleNamespaces = 20
 )
 
-// survey looks for what no watch shows: at the start, when asked, and as a routine.
-func (i *Inventory) survey(ctx context.Context) {
-	var routine time.Time
-	for {
-		start, all := time.Now(), !time.Now().Before(routine)
-		err := i.surveyOnce(ctx, all)
-		took := time.Since(start)
-		pause := min(max(requestFactor*took, requestMin), requestMax)
-		switch {
-		case ctx.Err() != nil:
-			return
-		case err != nil:
-			i.options.Log.Info("Cannot look for missed pods; trying again", "cause", err.Error())
-			pause = max(pause, retryDelay)
-		case all:
-			routine = time.Now().Add(min(max(routineFactor*took, routineMin), routineMax))
+// spacing is the pause after a search, as a multiple of the time that it took. So searches keep the API
+// server busy for the same small share of the time in a cluster of any size.
+type spacing struct {
+	factor      int
+	least, most time.Duration
+}
+
+var (
+	routineSpacing = spacing{factor: 200, least: 30 * time.Second, most: 30 * time.Minute}
+	requestSpacing = spacing{factor: 5, least: time.Second, most: 30 * time.Second}
+)
+
+func (s spacing) after(took time.Duration) time.Duration {
+	return min(max(time.Duration(s.factor)*took, s.least), s.most)
+}
+
+// keepSearching looks for what no watch shows: at the start, when asked, and as a routine.
+func (i *Inventory) keepSearching(ctx context.Context) {
+	clock := i.options.Clock
+	var nextRoutine time.Time
+	for ctx.Err() == nil {
+		start := clock.Now()
+		routine := !start.Before(nextRoutine)
+		search := i.searchDue
+		if routine {
+			search = i.searchEverything
 		}
-		select {
-		case <-ctx.Done():
+		err := search(ctx)
+		took := clock.Since(start)
+		if ctx.Err() != nil {
 			return
-		case <-time.After(pause):
 		}
+		if err != nil {
+			log.FromContext(ctx).Info("Cannot look for missed pods; trying again", "cause", err.Error())
+			i.sleep(ctx, max(requestSpacing.after(took), retryDelay), nil)
+			continue
+		}
+		if routine {
+			nextRoutine = clock.Now().Add(routineSpacing.after(took))
+		}
+		i.sleep(ctx, requestSpacing.after(took), nil)
+		i.sleep(ctx, nextRoutine.Sub(clock.Now()), i.wake)
 	}
 }
 
-func (i *Inventory) surveyOnce(ctx context.Context, all bool) error {
-	i.mu.Lock()
-	due := i.due
-	i.due = map[string]bool{}
-	i.mu.Unlock()
-	if all || due[metav1.NamespaceAll] || len(due) > maxNamespacesSearchedFor {
-		clear(due)
-		for _, namespace := range i.options.Namespaces {
-			due[namespace] = true
-		}
-	}
-	for namespace := range due {
-		if err := i.search(ctx, namespace); err != nil {
-			i.mu.Lock()
-			defer i.mu.Unlock()
-			maps.Copy(i.due, due)
-			return err
-		}
-	}
-	if !all {
-		return nil
+// searchEverything searches all namespaces for pods, and lists the workloads too.
+func (i *Inventory) searchEverything(ctx context.Context) error {
+	i.Search(metav1.NamespaceAll)
+	if err := i.searchDue(ctx); err != nil {
+		return err
 	}
 	workloads, err := i.listWorkloads(ctx)
 	if err != nil {
 		return err
 	}
 	i.mu.Lock()
-	defer i.mu.Unlock()
-	i.workloads, i.surveyed, i.changed = workloads, true, true
+	i.workloads, i.searched = workloads, true
+	i.mu.Unlock()
+	i.options.Changed()
 	return nil
 }
 
-// suspect is a pod that asks for injection, lacks our label and has not been looked at before.
-type suspect struct {
-	name  string
-	shape unique.Handle[Shape]
+// searchDue searches the namespaces that were asked for. If it fails, they stay due.
+func (i *Inventory) searchDue(ctx context.Context) error {
+	i.mu.Lock()
+	due := slices.Collect(maps.Keys(i.due))
+	clear(i.due)
+	i.mu.Unlock()
+	if slices.Contains(due, metav1.NamespaceAll) || len(due) > maxSingleNamespaces {
+		due = i.options.Namespaces
+	}
+	for n, namespace := range due {
+		if err := i.searchNamespace(ctx, namespace); err != nil {
+			for _, left := range due[n:] {
+				i.Search(left)
+			}
+			return err
+		}
+	}
+	return nil
 }
 
-// search replaces what is known of the unlabelled pods in a namespace, or with "" in all.
-func (i *Inventory) search(ctx context.Context, scope string) error {
-	found, suspects := map[string]pods{}, map[string]map[types.UID]suspect{}
-	options := metav1.ListOptions{LabelSelector: unlabelled, FieldSelector: Unfinished, Limit: metadataPage}
+// newPod is a pod that asks for injection, lacks our label, and whose spec has not been read yet.
+type newPod struct {
+	name    string
+	summary unique.Handle[Summary]
+}
+
+// searchResult holds the unlabelled pods that ask for injection, by namespace.
+type searchResult struct {
+	found map[string]pods
+	// unread are those that go into found once their specs have been read.
+	unread map[string]map[types.UID]newPod
+}
+
+// searchNamespace replaces what is known of the unlabelled pods in a namespace, or with "" in all.
+func (i *Inventory) searchNamespace(ctx context.Context, scope string) error {
+	result := searchResult{found: map[string]pods{}, unread: map[string]map[types.UID]newPod{}}
+	options := metav1.ListOptions{LabelSelector: unlabelledSelector, FieldSelector: kube.UnfinishedPods, Limit: metadataPage}
 	_, err := eachPage(ctx, i.podMetadata(scope).List, options, func(page *metav1.PartialObjectMetadataList) error {
 		for n := range page.Items {
-			i.sort(ctx, &page.Items[n], found, suspects)
+			i.addIfAsking(ctx, &page.Items[n], result)
 		}
 		return nil
 	})
 	if err != nil {
 		return fmt.Errorf("list pods: %w", err)
 	}
-	for namespace, group := range suspects {
-		if err := i.examine(ctx, namespace, group, found[namespace]); err != nil {
+	for namespace, unread := range result.unread {
+		if err := i.readSpecs(ctx, namespace, unread, result.found[namespace]); err != nil {
 			return fmt.Errorf("read pods in %s: %w", namespace, err)
 		}
 	}
 	i.mu.Lock()
-	defer i.mu.Unlock()
 	maps.DeleteFunc(i.unlabelled, func(namespace string, _ pods) bool { return scope == metav1.NamespaceAll || namespace == scope })
-	maps.Copy(i.unlabelled, found)
-	i.changed = true
+	maps.Copy(i.unlabelled, result.found)
+	i.mu.Unlock()
+	i.options.Changed()
 	return nil
 }
 
-// sort puts a pod that asks among those found, or, if it is new, among the suspects.
-func (i *Inventory) sort(ctx context.Context, pod metav1.Object, found map[string]pods, suspects map[string]map[types.UID]suspect) {
+func (i *Inventory) addIfAsking(ctx context.Context, pod metav1.Object, result searchResult) {
 	// The one error is a namespace that the cache does not have yet, which the next search makes up for.
-	if asks, err := i.options.Asks(ctx, pod); err != nil || !asks || pod.GetDeletionTimestamp() != nil {
+	asks, err := i.options.Asks(ctx, pod)
+	if err != nil || !asks || pod.GetDeletionTimestamp() != nil {
 		return
 	}
-	namespace, shape := pod.GetNamespace(), shapeOf(pod)
-	if found[namespace] == nil {
-		found[namespace], suspects[namespace] = pods{}, map[types.UID]suspect{}
+	namespace, summary := pod.GetNamespace(), summarize(pod)
+	if result.found[namespace] == nil {
+		result.found[namespace], result.unread[namespace] = pods{}, map[types.UID]newPod{}
 	}
 	i.mu.Lock()
 	old, known := i.unlabelled[namespace][pod.GetUID()]
 	i.mu.Unlock()
 	if !known {
-		suspects[namespace][pod.GetUID()] = suspect{name: pod.GetName(), shape: unique.Make(shape)}
+		result.unread[namespace][pod.GetUID()] = newPod{name: pod.GetName(), summary: unique.Make(summary)}
 		return
 	}
-	shape.upstreamImages = old.Value().upstreamImages
-	found[namespace][pod.GetUID()] = unique.Make(shape)
+	summary.upstreamImages = old.Value().upstreamImages
+	result.found[namespace][pod.GetUID()] = unique.Make(summary)
 }
 
-// examine reads each suspect's spec, once in its life: only that shows whether the OpenTelemetry
+// readSpecs reads each new pod's spec, once in its life: only that shows whether the OpenTelemetry
 // Operator injected it.
-func (i *Inventory) examine(ctx context.Context, namespace string, suspects map[types.UID]suspect, into pods) error {
+func (i *Inventory) readSpecs(ctx context.Context, namespace string, unread map[types.UID]newPod, into pods) error {
 	keep := func(pod *corev1.Pod) {
-		if s, ok := suspects[pod.UID]; ok {
-			shape := s.shape.Value()
-			if mark := podstate.ActualOf(pod); mark.Upstream {
-				shape.upstreamImages = unique.Make(strings.Join(mark.UpstreamImages, " "))
-			}
-			into[pod.UID] = unique.Make(shape)
+		listed, ok := unread[pod.UID]
+		if !ok {
+			return
 		}
+		summary := listed.summary.Value()
+		if actual := podstate.ActualOf(pod); actual.Upstream {
+			summary.upstreamImages = unique.Make(strings.Join(actual.UpstreamImages, " "))
+		}
+		into[pod.UID] = unique.Make(summary)
 	}
-	if len(suspects) > maxSingleReads {
-		return i.EachPod(ctx, namespace, unlabelled, func(pod *corev1.Pod) error { keep(pod); return nil })
+	if len(unread) > maxSingleReads {
+		return i.EachPod(ctx, namespace, unlabelledSelector, func(pod *corev1.Pod) error { keep(pod); return nil })
 	}
 	ctx, cancel := context.WithTimeout(ctx, pageTimeout)
 	defer cancel()
-	for _, s := range suspects {
+	for _, listed := range unread {
 		pod := &corev1.Pod{}
-		switch err := i.options.Live.Get(ctx, client.ObjectKey{Namespace: namespace, Name: s.name}, pod); {
+		switch err := i.options.Live.Get(ctx, client.ObjectKey{Namespace: namespace, Name: listed.name}, pod); {
 		case err == nil:
 			keep(pod)
 		case !apierrors.IsNotFound(err):
@@ -172,7 +204,7 @@ func (i *Inventory) examine(ctx context.Context, namespace string, suspects map[
 
 // EachPod reads the unfinished pods that match a label selector, live and a few at a time.
 func (i *Inventory) EachPod(ctx context.Context, namespace, selector string, visit func(*corev1.Pod) error) error {
-	options := metav1.ListOptions{LabelSelector: selector, FieldSelector: Unfinished, Limit: objectPage}
+	options := metav1.ListOptions{LabelSelector: selector, FieldSelector: kube.UnfinishedPods, Limit: objectPage}
 	list := func(ctx context.Context, o metav1.ListOptions) (*corev1.PodList, error) {
 		page := &corev1.PodList{}
 		return page, i.options.Live.List(ctx, page, &client.ListOptions{Namespace: namespace, Limit: o.Limit, Continue: o.Continue, Raw: &o})

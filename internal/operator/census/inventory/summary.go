@@ -14,9 +14,9 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 )
 
-// Shape is all that is kept of a pod. The pods of one ReplicaSet have equal shapes, which are
+// Summary is all that is kept of a pod. The pods of one ReplicaSet have equal summaries, which are
 // stored once; those of a StatefulSet differ in their labels and still share their annotations.
-type Shape struct {
+type Summary struct {
 	Workload kube.Ref
 	// labels and annotations are packed maps: a Go map costs several times its content.
 	labels, annotations unique.Handle[string]
@@ -24,27 +24,27 @@ type Shape struct {
 	upstreamImages unique.Handle[string]
 }
 
-func shapeOf(pod metav1.Object) Shape {
+func summarize(pod metav1.Object) Summary {
 	annotations := maps.Clone(pod.GetAnnotations())
 	maps.DeleteFunc(annotations, func(key, _ string) bool { return !inject.ShapesHash(key) })
-	return Shape{Workload: kube.WorkloadOf(pod), labels: pack(pod.GetLabels()), annotations: pack(annotations)}
+	return Summary{Workload: kube.WorkloadOf(pod), labels: pack(pod.GetLabels()), annotations: pack(annotations)}
 }
 
 // Meta returns the part of the pods' metadata that decides their injection.
-func (s Shape) Meta() *metav1.ObjectMeta {
+func (s Summary) Meta() *metav1.ObjectMeta {
 	return &metav1.ObjectMeta{Namespace: s.Workload.Namespace, Labels: unpack(s.labels), Annotations: unpack(s.annotations)}
 }
 
-// Mark returns what admission left on the pods.
-func (s Shape) Mark() podstate.Actual {
-	mark := podstate.ActualOfMeta(s.Meta())
+// Actual returns what admission left on the pods.
+func (s Summary) Actual() podstate.Actual {
+	actual := podstate.ActualOfMeta(s.Meta())
 	if s.byUpstream() {
-		mark.Upstream, mark.UpstreamImages = true, strings.Fields(s.upstreamImages.Value())
+		actual.Upstream, actual.UpstreamImages = true, strings.Fields(s.upstreamImages.Value())
 	}
-	return mark
+	return actual
 }
 
-func (s Shape) byUpstream() bool { return s.upstreamImages != unique.Handle[string]{} }
+func (s Summary) byUpstream() bool { return s.upstreamImages != unique.Handle[string]{} }
 
 // pack writes keys and values in order, each after its length, so that any text survives.
 func pack(pairs map[string]string) unique.Handle[string] {

@@ -19,17 +19,17 @@ func FuzzPackedTextSurvives(f *testing.F) {
 	})
 }
 
-func TestPodsOfAReplicaSetShareOneShape(t *testing.T) {
+func TestPodsOfAReplicaSetShareOneSummary(t *testing.T) {
 	const asks = "instrumentation.opentelemetry.io/inject-java"
-	pod := func(name, address string) Shape {
-		return shapeOf(&metav1.ObjectMeta{
+	pod := func(name, address string) Summary {
+		return summarize(&metav1.ObjectMeta{
 			Namespace: "shop", Name: name, Labels: map[string]string{"pod-template-hash": "5d4"},
 			Annotations:     map[string]string{asks: "true", "cni.projectcalico.org/podIP": address},
 			OwnerReferences: []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "ReplicaSet", Name: "web-5d4", Controller: new(true)}},
 		})
 	}
-	shape := pod("a", "10.0.0.1")
-	if shape != pod("b", "10.0.0.2") || !maps.Equal(shape.Meta().Annotations, map[string]string{asks: "true"}) {
-		t.Errorf("a shape keeps more than it needs: %v", shape.Meta())
+	summary := pod("a", "10.0.0.1")
+	if summary != pod("b", "10.0.0.2") || !maps.Equal(summary.Meta().Annotations, map[string]string{asks: "true"}) {
+		t.Errorf("a summary keeps more than it needs: %v", summary.Meta())
 	}
 }

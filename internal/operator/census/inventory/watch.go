@@ -12,9 +12,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/metadata"
-	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 const watchSeconds = 600
@@ -23,12 +24,13 @@ func (i *Inventory) podMetadata(namespace string) metadata.ResourceInterface {
 	return i.options.Metadata.Resource(corev1.SchemeGroupVersion.WithResource("pods")).Namespace(namespace)
 }
 
-// follow lists and watches the labelled pods. An informer would hold the whole list while it
-// starts, and a pod's metadata is ten times its shape.
-func (i *Inventory) follow(ctx context.Context, namespace string) {
-	delay := wait.Backoff{Duration: time.Second, Factor: 2, Jitter: 0.5, Steps: 6, Cap: 30 * time.Second}
-	version, backoff := "", delay
-	for {
+// keepWatching lists and watches the labelled pods. An informer would hold the whole list while it
+// starts, and a pod's metadata is ten times its summary. client-go's RetryWatcher would log an error every
+// second while the API server is away, and never give up a version that a restored etcd does not have.
+func (i *Inventory) keepWatching(ctx context.Context, namespace string) {
+	initial := wait.Backoff{Duration: time.Second, Factor: 2, Jitter: 0.5, Steps: 6, Cap: 30 * time.Second}
+	version, backoff := "", initial
+	for ctx.Err() == nil {
 		var err error
 		if version == "" {
 			version, err = i.listLabelled(ctx, namespace)
@@ -40,27 +42,30 @@ func (i *Inventory) follow(ctx context.Context, namespace string) {
 		case ctx.Err() != nil:
 			return
 		case err == nil:
-			backoff = delay
-		case apierrors.IsResourceExpired(err), apierrors.IsGone(err), apierrors.HasStatusCause(err, metav1.CauseTypeResourceVersionTooLarge):
+			backoff = initial
+		case versionIsLost(err):
 			version = ""
 		default:
-			i.options.Log.Info("Cannot follow the injected pods; trying again", "namespace", namespace, "cause", err.Error())
+			log.FromContext(ctx).Info("Cannot follow the injected pods; trying again", "namespace", namespace, "cause", err.Error())
 		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(backoff.Step()):
-		}
+		i.sleep(ctx, backoff.Step(), nil)
 	}
+}
+
+// versionIsLost reports whether the API server cannot go on from where the watch was, so that only a new
+// list helps.
+func versionIsLost(err error) bool {
+	return apierrors.IsResourceExpired(err) || apierrors.IsGone(err) ||
+		apierrors.HasStatusCause(err, metav1.CauseTypeResourceVersionTooLarge)
 }
 
 func (i *Inventory) listLabelled(ctx context.Context, namespace string) (string, error) {
 	found := pods{}
-	options := metav1.ListOptions{LabelSelector: inject.LabelInjection, FieldSelector: Unfinished, Limit: metadataPage}
+	options := metav1.ListOptions{LabelSelector: inject.LabelInjection, FieldSelector: kube.UnfinishedPods, Limit: metadataPage}
 	version, err := eachPage(ctx, i.podMetadata(namespace).List, options, func(page *metav1.PartialObjectMetadataList) error {
 		for n := range page.Items {
 			if pod := &page.Items[n]; pod.DeletionTimestamp == nil {
-				found[pod.UID] = unique.Make(shapeOf(pod))
+				found[pod.UID] = unique.Make(summarize(pod))
 			}
 		}
 		return nil
@@ -69,8 +74,9 @@ func (i *Inventory) listLabelled(ctx context.Context, namespace string) (string,
 		return "", fmt.Errorf("list pods: %w", err)
 	}
 	i.mu.Lock()
-	defer i.mu.Unlock()
-	i.labelled[namespace], i.changed = found, true
+	i.labelled[namespace] = found
+	i.mu.Unlock()
+	i.options.Changed()
 	return version, nil
 }
 
@@ -80,8 +86,8 @@ func (i *Inventory) watchLabelled(ctx context.Context, namespace, version string
 	ctx, cancel := context.WithTimeout(ctx, watchSeconds*time.Second+time.Minute)
 	defer cancel()
 	watcher, err := i.podMetadata(namespace).Watch(ctx, metav1.ListOptions{
-		LabelSelector: inject.LabelInjection, FieldSelector: Unfinished,
-		ResourceVersion: version, AllowWatchBookmarks: true, TimeoutSeconds: ptr.To[int64](watchSeconds),
+		LabelSelector: inject.LabelInjection, FieldSelector: kube.UnfinishedPods,
+		ResourceVersion: version, AllowWatchBookmarks: true, TimeoutSeconds: new(int64(watchSeconds)),
 	})
 	if err != nil {
 		return version, fmt.Errorf("watch pods: %w", err)
@@ -94,24 +100,28 @@ func (i *Inventory) watchLabelled(ctx context.Context, namespace, version string
 		}
 		version = pod.ResourceVersion
 		if event.Type != watch.Bookmark {
-			i.note(namespace, pod, event.Type == watch.Deleted || pod.DeletionTimestamp != nil)
+			i.note(namespace, event.Type, pod)
 		}
 	}
 	return version, nil
 }
 
-func (i *Inventory) note(namespace string, pod *metav1.PartialObjectMetadata, gone bool) {
-	shape := unique.Make(shapeOf(pod))
+func (i *Inventory) note(namespace string, event watch.EventType, pod *metav1.PartialObjectMetadata) {
+	summary := summarize(pod)
 	i.mu.Lock()
-	defer i.mu.Unlock()
-	i.touched[shape.Value().Workload] = true
 	known := i.labelled[namespace]
-	old, had := known[pod.UID]
-	if gone {
+	before := known[pod.UID]
+	if event == watch.Deleted || pod.DeletionTimestamp != nil {
 		delete(known, pod.UID)
-		i.changed = i.changed || had
-		return
+	} else {
+		known[pod.UID] = unique.Make(summary)
 	}
-	known[pod.UID] = shape
-	i.changed = i.changed || old != shape
+	changed := known[pod.UID] != before
+	i.mu.Unlock()
+
+	// Most events are of a pod's status, and change no count.
+	if changed {
+		i.options.Changed()
+	}
+	i.options.PodChanged(summary.Workload)
 }

@@ -4,14 +4,12 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
@@ -24,8 +22,8 @@ const (
 	kindJob     = "Job"
 )
 
-// Resources maps the kinds of workload that are looked at to their API resources.
-var Resources = map[string]schema.GroupVersionResource{
+// resources maps the kinds of workload that are listed to their API resources.
+var resources = map[string]schema.GroupVersionResource{
 	kube.KindDeployment:  appsv1.SchemeGroupVersion.WithResource("deployments"),
 	kube.KindStatefulSet: appsv1.SchemeGroupVersion.WithResource("statefulsets"),
 	kube.KindDaemonSet:   appsv1.SchemeGroupVersion.WithResource("daemonsets"),
@@ -35,7 +33,7 @@ var Resources = map[string]schema.GroupVersionResource{
 
 // Workloads are the few workloads that matter for a reason that their pods do not show.
 type Workloads struct {
-	// Open holds the restarts that need looking after, as an earlier leader may have left them.
+	// Open holds the restarts that must be supervised, as an earlier leader may have left them.
 	Open map[kube.Ref]restart.Record
 	// Annotated holds those that have an inject annotation on their own metadata.
 	Annotated map[kube.Ref]Annotated
@@ -43,12 +41,14 @@ type Workloads struct {
 
 // Annotated is a workload with inject annotations on its own metadata, where they do nothing.
 type Annotated struct {
-	UID types.UID
+	// Reference is how an event names it.
+	Reference corev1.ObjectReference
 	// Misplaced are those of them that its pod template lacks.
 	Misplaced map[string]string
 	// TemplatePath is the field that they belong in.
 	TemplatePath string
 
+	// While these stay as they are, its template need not be read again.
 	generation  int64
 	annotations map[string]string
 }
@@ -56,7 +56,7 @@ type Annotated struct {
 func (i *Inventory) listWorkloads(ctx context.Context) (Workloads, error) {
 	before := i.Workloads()
 	found := Workloads{Open: map[kube.Ref]restart.Record{}, Annotated: map[kube.Ref]Annotated{}}
-	for kind, resource := range Resources {
+	for kind, resource := range resources {
 		for _, namespace := range i.options.Namespaces {
 			list := i.options.Metadata.Resource(resource).Namespace(namespace).List
 			_, err := eachPage(ctx, list, metav1.ListOptions{Limit: metadataPage}, func(page *metav1.PartialObjectMetadataList) error {
@@ -78,7 +78,8 @@ func (i *Inventory) listWorkloads(ctx context.Context) (Workloads, error) {
 func (i *Inventory) noteWorkload(ctx context.Context, kind string, meta metav1.Object, before, found Workloads) error {
 	ref := kube.Ref{Kind: kind, Namespace: meta.GetNamespace(), Name: meta.GetName()}
 	if value, ok := meta.GetAnnotations()[restart.AnnotationLastRestart]; ok && ref.Restartable() {
-		if record := restart.ParseRecord(value, time.Now()); record.Open(time.Now()) {
+		now := i.options.Clock.Now()
+		if record := restart.ParseRecord(value, now); record.Open(now) {
 			found.Open[ref] = record
 		}
 	}
@@ -86,11 +87,12 @@ func (i *Inventory) noteWorkload(ctx context.Context, kind string, meta metav1.O
 	if len(annotations) == 0 || meta.GetDeletionTimestamp() != nil {
 		return nil
 	}
-	if old := before.Annotated[ref]; old.UID == meta.GetUID() && old.generation == meta.GetGeneration() && maps.Equal(old.annotations, annotations) {
+	old := before.Annotated[ref]
+	if old.Reference.UID == meta.GetUID() && old.generation == meta.GetGeneration() && maps.Equal(old.annotations, annotations) {
 		found.Annotated[ref] = old
 		return nil
 	}
-	_, template, err := i.Read(ctx, ref)
+	template, err := i.readTemplate(ctx, ref)
 	if err != nil {
 		return client.IgnoreNotFound(err)
 	}
@@ -99,46 +101,40 @@ func (i *Inventory) noteWorkload(ctx context.Context, kind string, meta metav1.O
 		path = "spec.jobTemplate." + path
 	}
 	found.Annotated[ref] = Annotated{
-		UID: meta.GetUID(), Misplaced: podstate.Misplaced(annotations, template.Annotations), TemplatePath: path,
-		generation: meta.GetGeneration(), annotations: annotations,
+		Reference: corev1.ObjectReference{
+			APIVersion: resources[kind].GroupVersion().String(), Kind: kind, Namespace: ref.Namespace, Name: ref.Name, UID: meta.GetUID(),
+		},
+		Misplaced:    podstate.Misplaced(annotations, template.Annotations),
+		TemplatePath: path,
+		generation:   meta.GetGeneration(),
+		annotations:  annotations,
 	}
 	return nil
 }
 
-// Read reads a workload of one of the Resources live. It returns its pod template too.
-func (i *Inventory) Read(ctx context.Context, ref kube.Ref) (client.Object, *corev1.PodTemplateSpec, error) {
+func (i *Inventory) readTemplate(ctx context.Context, ref kube.Ref) (*corev1.PodTemplateSpec, error) {
 	object, template := emptyWorkload(ref.Kind)
 	ctx, cancel := context.WithTimeout(ctx, pageTimeout)
 	defer cancel()
 	if err := i.options.Live.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, object); err != nil {
-		return nil, nil, fmt.Errorf("read %s: %w", ref, err)
+		return nil, fmt.Errorf("read %s: %w", ref, err)
 	}
-	return object, template, nil
+	return template, nil
 }
 
-func emptyWorkload(kind string) (client.Object, *corev1.PodTemplateSpec) {
-	switch kind {
-	case kube.KindDeployment:
-		o := &appsv1.Deployment{}
-		return o, &o.Spec.Template
-	case kube.KindStatefulSet:
-		o := &appsv1.StatefulSet{}
-		return o, &o.Spec.Template
-	case kube.KindDaemonSet:
-		o := &appsv1.DaemonSet{}
-		return o, &o.Spec.Template
+// emptyWorkload returns an object of one of the resources, and points to the pod template in it.
+func emptyWorkload(kindName string) (kube.Object, *corev1.PodTemplateSpec) {
+	switch kindName {
 	case kindJob:
-		o := &batchv1.Job{}
-		return o, &o.Spec.Template
+		job := &batchv1.Job{}
+		return job, &job.Spec.Template
+	case kindCronJob:
+		cronJob := &batchv1.CronJob{}
+		return cronJob, &cronJob.Spec.JobTemplate.Spec.Template
 	default:
-		o := &batchv1.CronJob{}
-		return o, &o.Spec.JobTemplate.Spec.Template
-	}
-}
-
-// Reference is how an event names a workload of one of the Resources.
-func Reference(ref kube.Ref, uid types.UID) *corev1.ObjectReference {
-	return &corev1.ObjectReference{
-		APIVersion: Resources[ref.Kind].GroupVersion().String(), Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name, UID: uid,
+		kind, _ := kube.KindNamed(kube.WorkloadKinds(), kindName)
+		object := kind.New()
+		workload, _ := kube.AsWorkload(object)
+		return object, workload.Template
 	}
 }

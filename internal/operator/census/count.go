@@ -1,0 +1,151 @@
+package census
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/finding"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
+	"github.com/otelkeeper/otelkeeper/internal/core/restart"
+)
+
+// maxEventNote is below the API server's limit for an event's text.
+const maxEventNote = 1000
+
+// Findings are what one count has for the Restarter.
+type Findings struct {
+	// Candidates are the workloads of a restartable kind that have pods that a restart would help.
+	Candidates map[kube.Ref]Candidate
+	// OpenRestarts are the records that were open when the workloads were last listed.
+	OpenRestarts map[kube.Ref]restart.Record
+	// InputsVersion is what Census.InputsVersion returned when the count began.
+	InputsVersion uint64
+}
+
+// Candidate is what a workload's pods lack.
+type Candidate struct {
+	// Change is the injection hash that they would get. If they differ in that, it is the greatest.
+	Change string
+	// Unlabelled is true if some lack our label, so that no watch will show them go.
+	Unlabelled bool
+}
+
+// count classifies and counts every pod, and passes the result on.
+func (c *Census) count(ctx context.Context) error {
+	now, inputsVersion := c.options.Clock.Now(), c.InputsVersion()
+	if inputsVersion != c.verdicts.inputsVersion || !now.Before(c.verdicts.expires) {
+		c.verdicts = verdictCache{inputsVersion: inputsVersion, expires: now.Add(verdictLife)}
+	}
+	c.queue.AddAfter(taskCount, c.verdicts.expires.Sub(now))
+
+	resources, err := c.resources(ctx)
+	if err != nil {
+		return err
+	}
+	c.upstreamRevisions.Store(new(storedRevisions(resources)))
+	counts := podstate.NewCensus()
+	candidates := c.countPods(ctx, counts, listedUnder(resources))
+	c.countMisplaced(ctx, counts)
+	c.counts = counts
+
+	c.restarter.Counted(Findings{Candidates: candidates, OpenRestarts: c.inventory.Workloads().Open, InputsVersion: inputsVersion})
+	c.publishSoon()
+	return nil
+}
+
+// storedRevisions reads back what only the statuses remember across a change of leader.
+func storedRevisions(resources []resource) podstate.UpstreamRevisions {
+	revisions := podstate.UpstreamRevisions{}
+	for _, r := range resources {
+		if r.stored.Pods != nil {
+			revisions[r.ref] = r.stored.Pods.UpstreamRevisions
+		}
+	}
+	return revisions
+}
+
+// listedUnder maps each workload to the resources whose stored status lists it.
+func listedUnder(resources []resource) map[kube.Ref][]kube.Ref {
+	listed := map[kube.Ref][]kube.Ref{}
+	for _, r := range resources {
+		if r.stored.Pods == nil {
+			continue
+		}
+		for _, w := range r.stored.Pods.Workloads {
+			workload := kube.Ref{Kind: w.Kind, Namespace: w.Namespace, Name: w.Name}
+			if !slices.Contains(listed[workload], r.ref) {
+				listed[workload] = append(listed[workload], r.ref)
+			}
+		}
+	}
+	return listed
+}
+
+// origin is what the pods that were injected alike have in common. A pod does not record its
+// resources, so they are remembered by this for when it stops naming them.
+type origin struct{ namespace, hash string }
+
+func (c *Census) countPods(ctx context.Context, counts *podstate.Census, listed map[kube.Ref][]kube.Ref) map[kube.Ref]Candidate {
+	pods := c.inventory.Pods()
+	c.classifyAll(ctx, pods)
+	candidates, origins := map[kube.Ref]Candidate{}, map[origin][]kube.Ref{}
+	for summary, v := range c.verdicts.bySummary {
+		workload := summary.Value().Workload
+		if v.origin.hash != "" && origins[v.origin] == nil {
+			// What the pods name now, else what they named at the last count, else what an earlier leader wrote.
+			origins[v.origin] = firstNotEmpty(v.Desired.Resources(), c.origins[v.origin], listed[workload])
+		}
+		counts.Add(workload, &v.Verdict, pods[summary], origins[v.origin])
+		if v.RestartHelps && workload.Restartable() {
+			before := candidates[workload]
+			candidates[workload] = Candidate{
+				Change:     max(before.Change, v.Desired.Hash),
+				Unlabelled: before.Unlabelled || v.Upstream || v.State == podstate.StateMissed,
+			}
+		}
+	}
+	c.origins = origins
+	return candidates
+}
+
+func firstNotEmpty(lists ...[]kube.Ref) []kube.Ref {
+	for _, list := range lists {
+		if len(list) > 0 {
+			return list
+		}
+	}
+	return nil
+}
+
+// warning is an event that a workload gets once.
+type warning struct {
+	workload types.UID
+	advice   string
+}
+
+// countMisplaced lists each such workload under the resources that it would get, and tells its owner.
+func (c *Census) countMisplaced(ctx context.Context, counts *podstate.Census) {
+	misplaced := map[kube.Ref]warning{}
+	for ref, workload := range c.inventory.Workloads().Annotated {
+		if len(workload.Misplaced) == 0 {
+			continue
+		}
+		advice := podstate.MisplacedAdvice(workload.Misplaced, workload.TemplatePath)
+		misplaced[ref] = warning{workload.Reference.UID, advice}
+		if misplaced[ref] != c.misplaced[ref] {
+			c.options.Recorder.Eventf(&workload.Reference, nil, corev1.EventTypeWarning, "InjectAnnotationMisplaced", "Check",
+				"%s", finding.Clip(advice, maxEventNote))
+		}
+		// If this fails, the next count lists the workload.
+		desired, err := c.desired(ctx, &metav1.ObjectMeta{Namespace: ref.Namespace, Annotations: workload.Misplaced})
+		if err == nil {
+			counts.AddMisplaced(ref, desired, advice)
+		}
+	}
+	c.misplaced = misplaced
+}

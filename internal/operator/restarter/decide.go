@@ -1,0 +1,160 @@
+package restarter
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
+	"github.com/otelkeeper/otelkeeper/internal/core/restart"
+)
+
+// The times between two decisions on a workload.
+const (
+	// A decision reads all its pods, so there is a second between two for every so many of them.
+	podsPerSecond = 200
+	minInterval   = time.Second
+	// quietInterval holds while nothing happens to its pods.
+	quietInterval = 15 * time.Second
+	// refusedInterval holds after the API server refused us, which seldom mends by itself.
+	refusedInterval = time.Minute
+)
+
+// decide makes one decision on a workload, carries it out, and queues the next.
+func (r *Restarter) decide(ctx context.Context, w *workload) error {
+	start := r.options.Clock.Now()
+	again, err := r.readDecideAct(ctx, w)
+	interval := time.Duration(w.last.pods/podsPerSecond) * time.Second
+	w.notBefore = later(w.notBefore, start.Add(min(max(interval, minInterval), quietInterval)))
+
+	refusal := refusalIn(err)
+	switch {
+	case refusal != nil:
+		w.last.status, w.notBefore = restart.Refused(refusal), start.Add(refusedInterval)
+		w.leaveLine()
+		return err
+	case errors.Is(err, errWorkloadChanged), apierrors.IsConflict(err):
+		again = true
+	case err != nil:
+		return err
+	}
+
+	w.leaveLine()
+	switch {
+	case again, w.last.record.Phase == restart.PhaseRestarting:
+		r.syncAfter(w, 0) // That is, at notBefore.
+	case w.last.record.Open(start):
+		r.syncAfter(w, quietInterval)
+	default:
+		// However many are held back, they cost about one decision a second between them.
+		r.syncAfter(w, max(quietInterval, time.Duration(len(r.workloads))*time.Second))
+	}
+	return nil
+}
+
+// refusalIn returns the API server's own error if it turned a request down, and else nil.
+func refusalIn(err error) error {
+	refusal, ok := errors.AsType[*apierrors.StatusError](err)
+	if ok && (apierrors.IsForbidden(refusal) || apierrors.IsInvalid(refusal) || apierrors.IsBadRequest(refusal)) {
+		return refusal
+	}
+	return nil
+}
+
+// readDecideAct returns true if the next sync should follow at once.
+func (r *Restarter) readDecideAct(ctx context.Context, w *workload) (again bool, err error) {
+	object := w.kind().New()
+	if err := r.read(ctx, w.ref, object); err != nil {
+		return false, err
+	}
+	if err := r.checkOptIn(ctx, w, object); err != nil {
+		return false, err
+	}
+	if w.optedOut() {
+		return true, nil
+	}
+	facts, err := r.gatherFacts(ctx, w, object)
+	if err != nil {
+		return false, err
+	}
+
+	decision := restart.Decide(facts)
+	if decision.Action == restart.ActionRestart && !r.stillSafeToRestart(ctx, w, decision.Record.Change) {
+		return true, nil
+	}
+	if err := r.act(ctx, w, object, decision); err != nil {
+		return false, err
+	}
+
+	facts.Record = w.last.record
+	w.last.halts, w.last.status = facts.Halts(), decision.Status
+	// The gate opens and shuts without a decision, so Status asks it directly.
+	if decision.Status == facts.Gate.Status() {
+		w.last.status = restart.Status{}
+	}
+	// The pods without our label that made it a candidate may be gone, which only a search shows.
+	if w.candidate.Unlabelled && decision.Status.IsZero() {
+		r.options.Census.Search(w.ref.Namespace)
+	}
+	return decision.Record != nil || len(decision.Delete) > 0, nil
+}
+
+func (r *Restarter) gatherFacts(ctx context.Context, w *workload, object kube.Object) (restart.Facts, error) {
+	described, err := restart.NewWorkload(object)
+	if err != nil {
+		return restart.Facts{}, err
+	}
+	var pods []restart.Pod
+	common, _ := kube.AsWorkload(object)
+	err = r.options.Census.EachPodOf(ctx, w.ref, common, func(pod *corev1.Pod, verdict podstate.Verdict) {
+		pods = append(pods, restart.NewPod(pod, verdict, described, r.options.Clock.Now()))
+	})
+	if err != nil {
+		return restart.Facts{}, err
+	}
+
+	now := r.options.Clock.Now()
+	w.last.noteRecord(object, now)
+	w.last.notePods(len(pods), described.Replicas, now)
+	gate := r.gate()
+	gate.Settling = now.Before(w.settledAt)
+	return restart.Facts{
+		Workload: described, Pods: pods, Record: w.last.record, ShortSince: w.last.shortSince,
+		Halted: r.halted, Gate: gate, Now: now,
+	}, nil
+}
+
+// noteRecord takes the stored record, unless a tool that replaces whole objects has wiped or rewound it.
+// Without the one in memory we would restart the workload again after each such replacement.
+func (l *lastDecision) noteRecord(object kube.Object, now time.Time) {
+	stored := restart.ParseRecord(object.GetAnnotations()[restart.AnnotationLastRestart], now)
+	rewound := l.uid == object.GetUID() && stored.At.Before(l.record.At)
+	if !rewound {
+		l.uid, l.record = object.GetUID(), stored
+	}
+}
+
+func (l *lastDecision) notePods(pods, wanted int, now time.Time) {
+	l.pods = pods
+	switch {
+	case pods >= wanted:
+		l.shortSince = time.Time{}
+	case l.shortSince.IsZero():
+		l.shortSince = now
+	}
+}
+
+// stillSafeToRestart is the last check before a restart, of the two facts that may be out of date.
+func (r *Restarter) stillSafeToRestart(ctx context.Context, w *workload, change string) bool {
+	// New pods pass through the webhook, and its last check may be half a minute old.
+	webhookReady := webhookGate(r.options.Webhook.Fresh(ctx)).Open()
+	// A change waits SettleTime, so that quick edits cost one restart. If inputs have moved since the last
+	// count, only the counted change has waited.
+	countIsCurrent := r.countedInputs == r.options.Census.InputsVersion()
+	settled := countIsCurrent || change == w.candidate.Change
+	return webhookReady && w.outdated && settled
+}

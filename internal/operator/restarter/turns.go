@@ -1,0 +1,85 @@
+package restarter
+
+import (
+	"cmp"
+	"maps"
+	"time"
+
+	"github.com/otelkeeper/otelkeeper/internal/cluster/selfcheck"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
+	"github.com/otelkeeper/otelkeeper/internal/core/restart"
+)
+
+// admitInterval spaces the admissions. A workload that is held back takes no turn, so without it thousands
+// of halted ones would be read at once.
+const admitInterval = 100 * time.Millisecond
+
+func (r *Restarter) admitSoon() { r.queue.AddAfter(task{kind: taskAdmitNext}, admitInterval) }
+
+// admitNext lets the workload that has waited longest have a decision, if a restart could begin now. That
+// decision calls for the next admission, and so does whatever opens the gate.
+func (r *Restarter) admitNext() {
+	if !r.gate().Open() {
+		return
+	}
+	var first *workload
+	for _, w := range r.workloads {
+		if w.inLine && (first == nil || waitedLonger(w, first)) {
+			first = w
+		}
+	}
+	if first != nil {
+		first.inLine, first.admitted = false, true
+		r.syncAfter(first, 0)
+	}
+}
+
+// waitedLonger puts a workload that was held back behind the others, since its decision moved notBefore.
+func waitedLonger(a, b *workload) bool {
+	since := func(w *workload) time.Time { return later(w.settledAt, w.notBefore) }
+	return cmp.Or(since(a).Compare(since(b)), a.ref.Compare(b.ref)) < 0
+}
+
+// gate says whether any restart may begin. One that has opted out holds no turn: we no longer supervise it,
+// so the turn would never end.
+func (r *Restarter) gate() restart.Gate {
+	restarting := 0
+	for _, w := range r.workloads {
+		if w.last.record.Phase == restart.PhaseRestarting && !w.optedOut() {
+			restarting++
+		}
+	}
+	gate := webhookGate(r.options.Webhook.Last())
+	gate.Full = restarting >= r.options.Settings.Concurrency
+	return gate
+}
+
+func webhookGate(check selfcheck.Result) restart.Gate {
+	return restart.Gate{WebhookFailing: !check.Passed, OperatorRollout: check.Mixed}
+}
+
+// updateHalts gathers the halts, and has the halted workloads decided on again if one came or went. To
+// opt a broken workload out is how a user lifts its halt.
+func (r *Restarter) updateHalts() {
+	halted := map[string]kube.Ref{}
+	for ref, w := range r.workloads {
+		if w.optedOut() {
+			continue
+		}
+		for _, input := range w.last.halts {
+			// Of several, always the same one is named, or status would be rewritten for nothing.
+			if other, ok := halted[input]; !ok || ref.Compare(other) < 0 {
+				halted[input] = ref
+			}
+		}
+	}
+	if maps.Equal(halted, r.halted) {
+		return
+	}
+	r.halted = halted
+	for _, w := range r.workloads {
+		if w.last.status.Reason == restart.ReasonHalted {
+			r.syncAfter(w, 0)
+		}
+	}
+}
