@@ -10,10 +10,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	policyv1alpha1 "github.com/otelkeeper/otelkeeper/api/policy/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/cli/manifest"
@@ -25,21 +23,8 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/allocator"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/bridge"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
+	"github.com/otelkeeper/otelkeeper/internal/core/validate"
 )
-
-// Our kinds, each in its stored version.
-var (
-	CollectorKind       = v1beta1.GroupVersion.WithKind(kube.KindCollector)
-	AllocatorKind       = v1alpha1.GroupVersion.WithKind("TargetAllocator")
-	BridgeKind          = v1alpha1.GroupVersion.WithKind("OpAMPBridge")
-	InstrumentationKind = v1alpha1.GroupVersion.WithKind(kube.KindInstrumentation)
-	PolicyKind          = policyv1alpha1.GroupVersion.WithKind("InjectionPolicy")
-)
-
-// Is reports whether an object is of a kind, in any version.
-func Is(object *unstructured.Unstructured, kind schema.GroupVersionKind) bool {
-	return object.GroupVersionKind().GroupKind() == kind.GroupKind()
-}
 
 // Operator stands in for an operator with some settings, in some cluster.
 type Operator struct {
@@ -71,38 +56,29 @@ type Outcome struct {
 // Resource validates and builds an object that has its schema's defaults. For a kind that is not
 // ours, the outcome is empty.
 func (o *Operator) Resource(ctx context.Context, object *unstructured.Unstructured) (Outcome, error) {
-	switch {
-	case Is(object, CollectorKind):
-		return decoded(object, func(col *v1beta1.OpenTelemetryCollector) (Outcome, error) { return o.Collector(ctx, col) })
-	case Is(object, AllocatorKind):
-		return decoded(object, func(ta *v1alpha1.TargetAllocator) (Outcome, error) { return o.allocator(ctx, ta) })
-	case Is(object, BridgeKind):
-		return decoded(object, func(br *v1alpha1.OpAMPBridge) (Outcome, error) {
-			f := o.resourceFacts().Bridge()
-			return Outcome{bridge.Validate(br, f), bridge.Build(br, f)}, nil
-		})
-	case Is(object, InstrumentationKind):
-		return decoded(object, func(inst *v1alpha1.Instrumentation) (Outcome, error) {
-			return onlyChecked(inject.Validate(inst, o.Settings)), nil
-		})
-	case Is(object, PolicyKind):
-		return decoded(object, func(p *policyv1alpha1.InjectionPolicy) (Outcome, error) {
-			return onlyChecked(inject.ValidatePolicy(p)), nil
-		})
-	default:
+	kind, ours := kube.KindNamed(kube.OurKinds(), object.GetKind())
+	if !ours || kind.Group != object.GroupVersionKind().Group {
 		return Outcome{}, nil
+	}
+	resource := kind.New()
+	if err := manifest.Decode(object.Object, resource); err != nil {
+		return onlyChecked(objects.Unreadable(err.Error())), nil
+	}
+	switch r := resource.(type) {
+	case *v1beta1.OpenTelemetryCollector:
+		return o.Collector(ctx, r)
+	case *v1alpha1.TargetAllocator:
+		return o.allocator(ctx, r)
+	case *v1alpha1.OpAMPBridge:
+		f := o.resourceFacts().Bridge()
+		return Outcome{bridge.Validate(r, f), bridge.Build(r, f)}, nil
+	default:
+		// The other kinds have no children.
+		return onlyChecked(validate.Resource(r, o.Settings, o.Cluster)), nil
 	}
 }
 
 func onlyChecked(report finding.Report) Outcome { return Outcome{report, objects.Plan{Report: report}} }
-
-func decoded[T any](object *unstructured.Unstructured, use func(*T) (Outcome, error)) (Outcome, error) {
-	typed := new(T)
-	if err := manifest.Decode(object.Object, typed); err != nil {
-		return onlyChecked(objects.Unreadable(err.Error())), nil
-	}
-	return use(typed)
-}
 
 // Collector validates and builds a collector.
 func (o *Operator) Collector(ctx context.Context, col *v1beta1.OpenTelemetryCollector) (Outcome, error) {
