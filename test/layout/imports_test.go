@@ -1,4 +1,4 @@
-// Package layout_test holds the direction of imports.
+// Package layout_test holds the code to the layers of docs/architecture.md.
 package layout_test
 
 import (
@@ -44,25 +44,60 @@ func TestTheAPIImportsOnlyKubernetesTypes(t *testing.T) {
 	}
 }
 
+// layers says which of the folders in internal each of them may import, beside itself.
+var layers = map[string][]string{
+	"core":      {},
+	"logging":   {},
+	"cluster":   {"core"},
+	"settings":  {"core", "logging"},
+	"operator":  {"core", "cluster", "settings", "logging"},
+	"cli":       {"core", "cluster", "settings", "logging"},
+	"allocator": {"core", "logging"},
+	"bridge":    {"core", "cluster", "logging"},
+}
+
+func layerOf(path string) (layer string, internal bool) {
+	path, internal = strings.CutPrefix(path, "./internal/")
+	layer, _, _ = strings.Cut(path, "/")
+	return layer, internal
+}
+
+func TestImportsLeadTowardsTheCore(t *testing.T) {
+	for importer, paths := range imports(t, "Imports", "./internal/...") {
+		from, _ := layerOf(importer)
+		allowed, known := layers[from]
+		if !known {
+			t.Errorf("%s is in no layer: docs/architecture.md says where code belongs", importer)
+		}
+		for _, path := range paths {
+			to, internal := layerOf(path)
+			startsOperator := importer == "./internal/cli" && path == "./internal/operator"
+			if internal && to != from && !slices.Contains(allowed, to) && !startsOperator {
+				t.Errorf("%s imports %s, but %s may import only %v", importer, path, from, allowed)
+			}
+		}
+	}
+}
+
 func TestForbiddenImports(t *testing.T) {
-	pure := []string{"./internal/core/objects/...", "./internal/core/finding", "./internal/core/images", "./internal/core/inject/...", "./internal/core/otelconf/...", "./internal/core/restart", "./internal/core/rollout"}
 	for _, rule := range []struct {
-		why, depth          string
-		importers, excluded []string
+		why, depth, importers string
+		excluded              []string
 	}{
-		{"the pure core has no client", "Deps", pure, []string{"k8s.io/client-go", "sigs.k8s.io/controller-runtime"}},
-		{"the pure core reads nothing of its host", "Imports", pure, []string{"os", "net/http", "math/rand", "crypto/rand"}},
-		{"its pages would count towards the operator's memory", "Deps", []string{"./cmd/otelkeeper"}, []string{
+		{"the pure core has no client", "Deps", "./internal/core/...", []string{"k8s.io/client-go", "sigs.k8s.io/controller-runtime"}},
+		{"the pure core reads nothing of its host, and logs nothing", "Imports", "./internal/core/...", []string{
+			"os", "net/http", "math/rand", "crypto/rand", "log", "github.com/go-logr", "k8s.io/klog", "k8s.io/utils/clock",
+		}},
+		{"its pages would count towards the operator's memory", "Deps", "./cmd/otelkeeper", []string{
 			"./internal/allocator", "./internal/bridge", "./test", "github.com/google/cel-go", "github.com/open-telemetry/opamp-go",
 			"github.com/prometheus-operator", "github.com/prometheus/prometheus", "google.golang.org/grpc", "helm.sh",
 			"k8s.io/apiserver", "k8s.io/cli-runtime", "sigs.k8s.io/kustomize",
 		}},
-		{"the allocator and the bridge need nothing of the operator beyond its pure core", "Deps", []string{"./cmd/otelkeeper-allocator", "./cmd/otelkeeper-bridge"}, []string{
-			"./deploy", "./internal/cli", "./internal/operator/controller", "./internal/cluster/facts", "./internal/core/inject",
-			"./internal/operator", "./internal/operator/owned", "./internal/core/restart", "./internal/cli/takeover", "./internal/operator/webhook",
+		{"the other programs neither install nor inject anything", "Deps", "./cmd/otelkeeper-...", []string{
+			"./deploy", "./internal/cli", "./internal/operator", "./internal/cluster/facts", "./internal/core/inject", "./internal/core/restart",
 		}},
 	} {
-		for importer, paths := range imports(t, rule.depth, rule.importers...) {
+		for importer, paths := range imports(t, rule.depth, rule.importers) {
 			if i := slices.IndexFunc(paths, func(path string) bool { return within(path, rule.excluded...) }); i >= 0 {
 				t.Errorf("%s needs %s, but %s", importer, paths[i], rule.why)
 			}
