@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
@@ -16,6 +15,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
 	"github.com/otelkeeper/otelkeeper/internal/core/otelconf"
 	"github.com/otelkeeper/otelkeeper/internal/core/route"
+	"github.com/otelkeeper/otelkeeper/internal/core/status"
 )
 
 // Collector describes a collector.
@@ -48,7 +48,7 @@ func OfCollector(ctx context.Context, o *preview.Operator, col *v1beta1.OpenTele
 	plan := outcome.Plan
 	c := &Collector{
 		Namespace: col.Namespace, Name: col.Name, Mode: collector.Mode(col), Image: plan.Image, Migrations: plan.Migrations,
-		Ready:    meta.FindStatusCondition(col.Status.Conditions, v1beta1.ConditionReady),
+		Ready:    status.ReadyCondition(col),
 		Granted:  rulesIn(plan.Objects),
 		Manual:   rulesIn(plan.Manual),
 		Problems: finding.Strings(plan.Errors),

@@ -41,7 +41,7 @@ func Of(resource kube.Object) State {
 		return State{Phase: Unmanaged, Reason: "Unmanaged"}
 	}
 	stored := kube.StatusOf(resource)
-	ready := meta.FindStatusCondition(stored.Conditions, v1beta1.ConditionReady)
+	ready := ReadyCondition(resource)
 	if ready == nil || stored.ObservedGeneration != resource.GetGeneration() {
 		return State{Reconciling, "NotObserved", "The operator has not seen this spec yet: if that lasts, run 'otelkeeper doctor'."}
 	}
@@ -53,4 +53,10 @@ func Of(resource kube.Object) State {
 		state.Phase = Ready
 	}
 	return state
+}
+
+// ReadyCondition returns the condition as it is stored, or nil. It may be about an earlier spec, so
+// it is for display: decide by Of.
+func ReadyCondition(resource kube.Object) *metav1.Condition {
+	return meta.FindStatusCondition(kube.StatusOf(resource).Conditions, v1beta1.ConditionReady)
 }

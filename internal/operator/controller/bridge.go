@@ -16,7 +16,7 @@ func SetupBridges(shared Shared) error {
 	return register(shared, kind[*v1alpha1.OpAMPBridge]{
 		Kind: kube.Bridge,
 		owner: func(br *v1alpha1.OpAMPBridge) children.Owner {
-			return children.Owner{Container: "opamp-bridge-container", Replicas: br.Spec.Replicas}
+			return children.Owner{Container: bridge.ContainerName, Replicas: br.Spec.Replicas}
 		},
 		plan: func(_ context.Context, br *v1alpha1.OpAMPBridge) (objects.Plan, time.Duration, error) {
 			return bridge.Build(br, shared.Facts.Bridge()), 0, nil

@@ -18,8 +18,10 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
+// ContainerName is the name of the bridge's container.
+const ContainerName = "opamp-bridge-container"
+
 const (
-	containerName  = "opamp-bridge-container"
 	volumeName     = "opamp-bridge-internal"
 	hashAnnotation = "opentelemetry-opampbridge-config/hash"
 
@@ -110,13 +112,13 @@ func container(image string, config corev1.VolumeMount) corev1.Container {
 		HTTPGet: &corev1.HTTPGetAction{Path: "/healthz", Port: intstr.FromString("healthz")},
 	}}
 	return corev1.Container{
-		Name:  containerName,
+		Name:  ContainerName,
 		Image: image,
 		Ports: []corev1.ContainerPort{
 			{Name: "opamp", ContainerPort: opampPort, Protocol: corev1.ProtocolTCP},
 			{Name: "healthz", ContainerPort: healthPort, Protocol: corev1.ProtocolTCP},
 		},
-		Env:            append([]corev1.EnvVar{objects.NamespaceEnv()}, objects.GoRuntimeEnv(containerName)...),
+		Env:            append([]corev1.EnvVar{objects.NamespaceEnv()}, objects.GoRuntimeEnv(ContainerName)...),
 		VolumeMounts:   []corev1.VolumeMount{config},
 		LivenessProbe:  probe,
 		ReadinessProbe: probe,
