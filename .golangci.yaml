@@ -11,6 +11,7 @@ linters:
     - copyloopvar
     - durationcheck
     - errorlint
+    - forbidigo
     - gocritic
     - godox
     - intrange
@@ -26,6 +27,14 @@ linters:
     errcheck:
       # Nothing can be done about a failed write to a terminal or to a client that has left.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^(slog|klog|log)\.((Debug|Info|Warn|Warning|Error|Print|Fatal|Panic)(f|ln|S|Context)?|Log|Default|V|Background)$
+          pkg: ^(log|log/slog|k8s\.io/klog/v2|sigs\.k8s\.io/controller-runtime/pkg/log)$
+          msg: the logger travels in the context, so use log.FromContext(ctx) or logging.Warn
+        - pattern: ^(logr|klog)\.FromContext|\.GetLogger$
+          msg: there is one way to get the logger, log.FromContext(ctx) of controller-runtime
     nolintlint: {require-explanation: true, require-specific: true}
     revive:
       rules:
@@ -42,6 +51,10 @@ linters:
         - name: unreachable-code
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # Tests, stand-ins and tools log as they like.
+      - {linters: [forbidigo], path-except: ^(cmd|internal)/}
+      - {linters: [forbidigo], path: _test\.go$}
 
 formatters:
   enable: [gofmt]
