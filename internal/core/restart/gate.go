@@ -21,11 +21,14 @@ func (g Gate) Status() Status {
 	case g.OperatorRollout:
 		return Status{ReasonOperatorRollout, "Operator replicas with different settings are serving: it waits until that rollout ends."}
 	case g.Full, g.Settling:
-		return Status{ReasonQueued, "It waits for its turn."}
+		return Queued()
 	default:
 		return Status{}
 	}
 }
+
+// Queued is the status of a workload that nothing but its turn holds back.
+func Queued() Status { return Status{ReasonQueued, "It waits for its turn."} }
 
 // Open reports whether a restart may begin now.
 func (g Gate) Open() bool { return g.Status().IsZero() }

@@ -29,6 +29,10 @@ import (
 const (
 	// countDelay gathers events, so that pods are counted once a second at most.
 	countDelay = time.Second
+	// The next count waits costFactor times as long as the last took, up to maxCountDelay. Pods may come
+	// and go all the time, and the webhook shares our CPU.
+	costFactor    = 10
+	maxCountDelay = 10 * time.Second
 	// pollInterval is how often we ask about what sends us no event: the policies, and the end of a pause.
 	// Both answers are in memory.
 	pollInterval = time.Second
@@ -92,14 +96,18 @@ type Census struct {
 	upstreamRevisions atomic.Pointer[podstate.UpstreamRevisions]
 	metrics           metrics
 
+	// policies are those that inputsVersion reflects.
+	policiesMu sync.Mutex
+	policies   *inject.Policies
+
 	// The rest belongs to the goroutine that runs the tasks.
-	policies *inject.Policies
 	verdicts verdictCache
 	// counts is nil until the first count.
 	counts  *podstate.Census
 	origins map[origin][]kube.Ref
 	// misplaced holds the workloads with a misplaced annotation, and the warning that each has had.
 	misplaced   map[kube.Ref]warning
+	nextCount   time.Time
 	nextPublish time.Time
 	publishFrom kube.Ref
 }
@@ -166,6 +174,8 @@ func (c *Census) NamespaceChanged(name string) {
 // notePolicies treats an edit to any policy as a change to every namespace. A write to a policy's status,
 // which may be our own, is no edit.
 func (c *Census) notePolicies() {
+	c.policiesMu.Lock()
+	defer c.policiesMu.Unlock()
 	before := c.policies
 	c.policies = c.options.Policies()
 	sameSpec := func(a, b *policyv1alpha1.InjectionPolicy) bool { return a.UID == b.UID && a.Generation == b.Generation }
@@ -191,7 +201,12 @@ func (c *Census) RestartStatusChanged() { c.publishSoon() }
 func (c *Census) Search(namespace string) { c.inventory.Search(namespace) }
 
 // InputsVersion grows with each edit that may change what pods would get.
-func (c *Census) InputsVersion() uint64 { return c.inputsVersion.Load() }
+func (c *Census) InputsVersion() uint64 {
+	// EachPodOf sees an edited policy at once. If we saw it only at the next poll, a workload could be
+	// restarted for a change that has not settled, such as a policy that is being deleted and made again.
+	c.notePolicies()
+	return c.inputsVersion.Load()
+}
 
 func (c *Census) desired(ctx context.Context, pod metav1.Object) (podstate.Desired, error) {
 	selection, err := c.options.Pods.Select(ctx, pod)

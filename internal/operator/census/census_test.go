@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 
+	policyv1alpha1 "github.com/otelkeeper/otelkeeper/api/policy/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/api/v1alpha1"
 	"github.com/otelkeeper/otelkeeper/internal/cluster"
 	"github.com/otelkeeper/otelkeeper/internal/cluster/selfcheck"
@@ -243,6 +244,17 @@ func TestNothingIsCountedWhilePausedOrBeforeThePoliciesAreListed(t *testing.T) {
 		w.paused = false
 		w.wait(2 * time.Second)
 		w.expectSummary("none")
+	})
+}
+
+func TestAnEditedPolicyCountsBeforeTheNextPoll(t *testing.T) {
+	simulate(t, 1, func(w *world) {
+		w.wait(2 * time.Second)
+		before := w.census.InputsVersion()
+		w.policies = inject.NewPolicies([]*policyv1alpha1.InjectionPolicy{{ObjectMeta: metav1.ObjectMeta{Name: "new", UID: "new"}}}, "")
+		if w.census.InputsVersion() == before {
+			w.t.Error("the inputs seem unchanged")
+		}
 	})
 }
 

@@ -38,6 +38,10 @@ type Candidate struct {
 // count classifies and counts every pod, and passes the result on.
 func (c *Census) count(ctx context.Context) error {
 	now, inputsVersion := c.options.Clock.Now(), c.InputsVersion()
+	if now.Before(c.nextCount) {
+		c.queue.AddAfter(taskCount, c.nextCount.Sub(now))
+		return nil
+	}
 	if inputsVersion != c.verdicts.inputsVersion || !now.Before(c.verdicts.expires) {
 		c.verdicts = verdictCache{inputsVersion: inputsVersion, expires: now.Add(verdictLife)}
 	}
@@ -52,6 +56,7 @@ func (c *Census) count(ctx context.Context) error {
 	candidates := c.countPods(ctx, counts, listedUnder(resources))
 	c.countMisplaced(ctx, counts)
 	c.counts = counts
+	c.nextCount = now.Add(min(costFactor*c.options.Clock.Since(now), maxCountDelay))
 
 	c.restarter.Counted(Findings{Candidates: candidates, OpenRestarts: c.inventory.Workloads().Open, InputsVersion: inputsVersion})
 	c.publishSoon()

@@ -49,8 +49,9 @@ func (c *Census) EachPodOf(
 	return nil
 }
 
-// asNewPod drops the hash. A running pod is not made stale by the loss of the certificates that it has
-// mounted, but the pod that replaces it needs them.
+// asNewPod returns the metadata that a pod's replacement would have, which has no injection hash yet. For a
+// pod with one, Select does not look for the exporter's certificates, since that pod has them mounted. Its
+// replacement needs them to exist.
 func asNewPod(pod *corev1.Pod) *metav1.ObjectMeta {
 	meta := &metav1.ObjectMeta{Namespace: pod.Namespace, Labels: pod.Labels, Annotations: maps.Clone(pod.Annotations)}
 	delete(meta.Annotations, inject.AnnotationHash)

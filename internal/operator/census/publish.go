@@ -68,7 +68,7 @@ func (c *Census) resources(ctx context.Context) ([]resource, error) {
 			all = append(all, resource{ref: ref, stored: report{Pods: item.Status.Pods}, retired: !sidecar})
 		}
 	}
-	for _, item := range c.policies.All() {
+	for _, item := range c.options.Policies().All() {
 		ref := kube.Ref{Kind: kube.KindPolicy, Name: item.Name}
 		all = append(all, resource{ref: ref, stored: report{Pods: item.Status.Pods, Conflicts: item.Status.Conflicts}})
 	}

@@ -15,9 +15,10 @@ import (
 
 // The times between two decisions on a workload.
 const (
-	// A decision reads all its pods, so there is a second between two for every so many of them.
-	podsPerSecond = 200
-	minInterval   = time.Second
+	// A decision reads all its pods. The next waits costFactor times as long as that took, so that a
+	// large workload or a slow API server gets fewer reads.
+	costFactor  = 10
+	minInterval = time.Second
 	// quietInterval holds while nothing happens to its pods.
 	quietInterval = 15 * time.Second
 	// refusedInterval holds after the API server refused us, which seldom mends by itself.
@@ -28,8 +29,8 @@ const (
 func (r *Restarter) decide(ctx context.Context, w *workload) error {
 	start := r.options.Clock.Now()
 	again, err := r.readDecideAct(ctx, w)
-	interval := time.Duration(w.last.pods/podsPerSecond) * time.Second
-	w.notBefore = later(w.notBefore, start.Add(min(max(interval, minInterval), quietInterval)))
+	took := r.options.Clock.Since(start)
+	w.notBefore = later(w.notBefore, start.Add(min(max(costFactor*took, minInterval), quietInterval)))
 
 	refusal := refusalIn(err)
 	switch {
@@ -40,6 +41,9 @@ func (r *Restarter) decide(ctx context.Context, w *workload) error {
 	case errors.Is(err, errWorkloadChanged), apierrors.IsConflict(err):
 		again = true
 	case err != nil:
+		if w.admitted {
+			w.notBefore = start.Add(r.failureInterval(took))
+		}
 		return err
 	}
 
@@ -54,6 +58,19 @@ func (r *Restarter) decide(ctx context.Context, w *workload) error {
 		r.syncAfter(w, max(quietInterval, time.Duration(len(r.workloads))*time.Second))
 	}
 	return nil
+}
+
+// failureInterval is the time between two tries of a workload whose restart failed to begin. It took no
+// turn, so with a cause that all share, such as another webhook that is down, all are soon trying. Between
+// them they get a decision a second, and at most half of our time: undoing a restart must not wait for them.
+func (r *Restarter) failureInterval(took time.Duration) time.Duration {
+	var interval time.Duration
+	for _, w := range r.workloads {
+		if w.admitted {
+			interval += max(minInterval, 2*took)
+		}
+	}
+	return interval
 }
 
 // refusalIn returns the API server's own error if it turned a request down, and else nil.
@@ -93,14 +110,18 @@ func (r *Restarter) readDecideAct(ctx context.Context, w *workload) (again bool,
 	facts.Record = w.last.record
 	w.last.halts, w.last.status = facts.Halts(), decision.Status
 	// The gate opens and shuts without a decision, so Status asks it directly.
-	if decision.Status == facts.Gate.Status() {
+	heldByGate := !decision.Status.IsZero() && decision.Status == facts.Gate.Status()
+	if heldByGate {
 		w.last.status = restart.Status{}
 	}
 	// The pods without our label that made it a candidate may be gone, which only a search shows.
 	if w.candidate.Unlabelled && decision.Status.IsZero() {
 		r.options.Census.Search(w.ref.Namespace)
 	}
-	return decision.Record != nil || len(decision.Delete) > 0, nil
+	wrote := decision.Record != nil || len(decision.Delete) > 0
+	// The gate shut after the workload had left the line. An opening gate wakes only those that are in it.
+	backInLine := heldByGate && w.admitted
+	return wrote || backInLine, nil
 }
 
 func (r *Restarter) gatherFacts(ctx context.Context, w *workload, object kube.Object) (restart.Facts, error) {
@@ -139,7 +160,6 @@ func (l *lastDecision) noteRecord(object kube.Object, now time.Time) {
 }
 
 func (l *lastDecision) notePods(pods, wanted int, now time.Time) {
-	l.pods = pods
 	switch {
 	case pods >= wanted:
 		l.shortSince = time.Time{}
@@ -148,7 +168,8 @@ func (l *lastDecision) notePods(pods, wanted int, now time.Time) {
 	}
 }
 
-// stillSafeToRestart is the last check before a restart, of the two facts that may be out of date.
+// stillSafeToRestart is the last check before a restart. A decision reads the pods anew, but takes the
+// state of the webhook and the age of the change from memory.
 func (r *Restarter) stillSafeToRestart(ctx context.Context, w *workload, change string) bool {
 	// New pods pass through the webhook, and its last check may be half a minute old.
 	webhookReady := webhookGate(r.options.Webhook.Fresh(ctx)).Open()
@@ -156,5 +177,7 @@ func (r *Restarter) stillSafeToRestart(ctx context.Context, w *workload, change 
 	// count, only the counted change has waited.
 	countIsCurrent := r.countedInputs == r.options.Census.InputsVersion()
 	settled := countIsCurrent || change == w.candidate.Change
+	// A supervised workload is decided on whether or not the census has named it. Until it has, no change
+	// of that workload has begun to settle.
 	return webhookReady && w.outdated && settled
 }

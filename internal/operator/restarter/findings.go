@@ -40,6 +40,8 @@ func (r *Restarter) applyFindings(findings census.Findings) {
 		}
 	}
 	r.updateHalts()
+	// The workload at the front of the line may be one of those that changed.
+	r.admitSoon()
 }
 
 func (r *Restarter) track(ref kube.Ref) *workload {

@@ -30,7 +30,11 @@ func (r *Restarter) readOptIn(ctx context.Context, w *workload) error {
 		err = r.checkOptIn(ctx, w, meta)
 	}
 	if err != nil {
-		w.notBefore = r.firstOptIns.next(r.options.Clock.Now())
+		pace := &r.firstOptIns
+		if w.optInRead {
+			pace = &r.repeatedOptIns
+		}
+		w.notBefore = pace.next(r.options.Clock.Now())
 		return err
 	}
 	r.syncAfter(w, 0)

@@ -282,3 +282,44 @@ func TestManyWorkloadsThatAreHeldBackCostFewReads(t *testing.T) {
 		w.expectRestarted("w050")
 	})
 }
+
+func TestManyWorkloadsThatFailShareOneDecisionASecond(t *testing.T) {
+	names := numbered(100)
+	simulate(t, names, func(w *world) {
+		w.beforePatch = func() error { return apierrors.NewInternalError(errors.New("failed calling webhook")) }
+		w.release("2")
+		w.wait(3 * time.Minute)
+		w.patches = 0
+		w.wait(2 * time.Minute)
+		if w.patches == 0 || w.patches > 200 {
+			w.t.Errorf("%d tries in two minutes", w.patches)
+		}
+	})
+}
+
+func TestWorkloadThatFindsTheGateShutGetsBackInLine(t *testing.T) {
+	simulate(t, []string{"web"}, func(w *world) {
+		w.beforePodList = func(string) { w.lastCheck = selfcheck.Result{} }
+		w.release("2")
+		w.wait(settled + time.Second)
+		w.expectStatus("web", restart.ReasonWebhookFailing)
+
+		w.beforePodList = func(string) {}
+		w.setWebhook(selfcheck.Result{Passed: true})
+		w.wait(time.Second)
+		w.expectRestarted("web")
+	})
+}
+
+func TestPanicOverOneWorkloadDoesNotStopTheLine(t *testing.T) {
+	simulate(t, []string{"a", "b"}, func(w *world) {
+		w.beforePodList = func(name string) {
+			if name == "a" {
+				panic("a fault of ours")
+			}
+		}
+		w.release("2")
+		w.wait(settled + time.Second)
+		w.expectRestarted("b")
+	})
+}

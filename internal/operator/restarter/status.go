@@ -1,6 +1,8 @@
 package restarter
 
 import (
+	"cmp"
+
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/podstate"
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
@@ -30,9 +32,7 @@ func (r *Restarter) Status(workload kube.Ref, verdict *podstate.Verdict) restart
 		return known.optOut
 	default:
 		// Whoever is not held back by anything else waits for its turn, if only for a moment.
-		gate := webhookGate(r.options.Webhook.Last())
-		gate.Full = true
-		return gate.Status()
+		return cmp.Or(webhookGate(r.options.Webhook.Last()).Status(), restart.Queued())
 	}
 }
 

@@ -38,7 +38,6 @@ type workload struct {
 type lastDecision struct {
 	// uid is empty until the workload has been read.
 	uid    types.UID
-	pods   int
 	record restart.Record
 	status restart.Status
 	// halts are the inputs that it keeps other workloads from.
@@ -96,6 +95,8 @@ func (r *Restarter) sync(ctx context.Context, w *workload) error {
 		r.syncAfter(w, w.notBefore.Sub(now))
 		return nil
 	}
+	// However this ends, even in a panic, the line must move on.
+	defer r.admitSoon()
 	var err error
 	switch w.stateAt(now) {
 	case stateIdle:
@@ -105,7 +106,6 @@ func (r *Restarter) sync(ctx context.Context, w *workload) error {
 		return nil
 	case stateWaiting:
 		w.inLine = true
-		r.admitSoon()
 		return nil
 	case stateCheckingOptIn:
 		err = r.readOptIn(ctx, w)
@@ -113,15 +113,15 @@ func (r *Restarter) sync(ctx context.Context, w *workload) error {
 		err = r.decide(ctx, w)
 	}
 	if apierrors.IsNotFound(err) {
-		// It is gone, with its turn and its halts. Its pods may stay, and it may be created again.
+		// It is gone, with its turn and its halts. Its pods may stay, and it may be created again, so
+		// it is treated like one that has opted out: its metadata is asked for now and then.
 		w.last = lastDecision{}
 		r.setOptOut(w, restart.Unsupported(w.ref))
 		r.syncAfter(w, 0)
 		err = nil
 	}
-	// What was read may have changed its status, begun or ended a halt, or freed a turn.
+	// What was read may have changed its status, or begun or ended a halt.
 	r.report(w)
 	r.updateHalts()
-	r.admitSoon()
 	return err
 }
