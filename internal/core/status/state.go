@@ -41,9 +41,19 @@ func Of(resource kube.Object) State {
 		return State{Phase: Unmanaged, Reason: "Unmanaged"}
 	}
 	stored := kube.StatusOf(resource)
-	ready := ReadyCondition(resource)
-	if ready == nil || stored.ObservedGeneration != resource.GetGeneration() {
-		return State{Reconciling, "NotObserved", "The operator has not seen this spec yet: if that lasts, run 'otelkeeper doctor'."}
+	if stored.ObservedGeneration != resource.GetGeneration() {
+		return notObserved
+	}
+	return LastReported(resource)
+}
+
+var notObserved = State{Reconciling, "NotObserved", "The operator has not seen this spec yet: if that lasts, run 'otelkeeper doctor'."}
+
+// LastReported reads the state in a resource's conditions, even if they are about an earlier spec.
+func LastReported(resource kube.Object) State {
+	stored, ready := kube.StatusOf(resource), ReadyCondition(resource)
+	if ready == nil {
+		return notObserved
 	}
 	state := State{Reconciling, ready.Reason, ready.Message}
 	switch {

@@ -80,7 +80,8 @@ func (c collectors) warnOfAllocator(ctx context.Context, col *v1beta1.OpenTeleme
 	if err := c.reader.Get(ctx, types.NamespacedName{Namespace: col.Namespace, Name: cmp.Or(link, col.Name)}, &ta); err != nil {
 		return client.IgnoreNotFound(err)
 	}
-	if state := status.Of(&ta); state.Phase == status.Stalled {
+	// An allocator whose edit cannot be applied may keep its old observedGeneration: see withStatus.
+	if state := status.LastReported(&ta); state.Phase == status.Stalled {
 		plan.Warnf("spec.targetAllocator", "TargetAllocator %s is stalled: %s", ta.Name, state.Message)
 	}
 	return nil
