@@ -183,8 +183,8 @@ func (p *pass) workload(ctx context.Context, object *unstructured.Unstructured) 
 	}
 	var report finding.Report
 	field := w.Field("metadata.annotations")
-	if advice := w.Misplaced(injection.Before.Annotations); advice != "" {
-		report.Warnf("metadata.annotations", "%s", strings.TrimPrefix(advice, "metadata.annotations "))
+	if misplaced := podstate.Misplaced(w.Object.GetAnnotations(), injection.Before.Annotations); len(misplaced) > 0 {
+		report.Warnings = append(report.Warnings, podstate.MisplacedFinding(misplaced, field))
 	}
 	r := Rendered{Object: injection.Object, Comments: []string{"For " + title(object)}}
 	for _, d := range injection.Decisions {

@@ -1,11 +1,11 @@
 package podstate
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/otelkeeper/otelkeeper/internal/core/finding"
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
 )
 
@@ -24,9 +24,15 @@ func Misplaced(workload, template map[string]string) map[string]string {
 	return misplaced
 }
 
-// MisplacedAdvice says where misplaced annotations belong.
+// MisplacedAdvice says where misplaced annotations belong, in a sentence of its own.
 func MisplacedAdvice(misplaced map[string]string, templatePath string) string {
+	found := MisplacedFinding(misplaced, templatePath)
+	return found.Field + " " + found.Message
+}
+
+// MisplacedFinding is MisplacedAdvice as a finding about the workload.
+func MisplacedFinding(misplaced map[string]string, templatePath string) finding.Finding {
 	keys := slices.Sorted(maps.Keys(misplaced))
-	return fmt.Sprintf("metadata.annotations has %s, which does nothing there: move it to %s.",
+	return finding.New("metadata.annotations", "has %s, which does nothing there: move it to %s.",
 		strings.Join(keys[:min(len(keys), 3)], " and "), templatePath)
 }

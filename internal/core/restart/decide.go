@@ -20,7 +20,7 @@ type Facts struct {
 	Record Record
 	// ShortSince is since when it has had fewer pods than it should, or zero.
 	ShortSince time.Time
-	// Halted maps the inputs that broke a workload to that workload.
+	// Halted maps the halt keys of what broke a workload to that workload.
 	Halted map[string]kube.Ref
 	Gate   Gate
 	Now    time.Time
@@ -83,14 +83,14 @@ func Decide(f Facts) Decision {
 	return f.restart(verdict, outdated)
 }
 
-// Halts returns the inputs onto which no other workload may be restarted because of this one. A
+// Halts returns the halt keys onto which no other workload may be restarted because of this one. A
 // halt ends when the workload is no longer due the change that broke it.
 func (f Facts) Halts() []string {
 	pods := f.activePods()
 	stillDue := slices.ContainsFunc(pods, func(p Pod) bool { return p.Verdict.Desired.Hash == f.Record.Change })
 	// With no pods nothing shows that the change is gone.
 	if f.Record.Halts && (stillDue || len(pods) == 0) {
-		return f.Record.Inputs
+		return f.Record.HaltKeys
 	}
 	return nil
 }
@@ -190,8 +190,8 @@ func (f Facts) cannotReplacePods() Status {
 
 // halted keeps a change that broke one workload from breaking the rest.
 func (f Facts) halted(desired podstate.Desired) Status {
-	for _, input := range slices.Concat(desired.Images(), desired.Revisions()) {
-		if broken, ok := f.Halted[input]; ok && broken != f.Workload.Ref {
+	for _, key := range slices.Concat(desired.Images(), desired.Revisions()) {
+		if broken, ok := f.Halted[key]; ok && broken != f.Workload.Ref {
 			return statusf(ReasonHalted,
 				"The same change broke %s. To go on all the same, annotate that with %s=never.", broken, AnnotationRestart)
 		}
@@ -208,7 +208,7 @@ func (f Facts) restart(v podstate.Verdict, outdated []Pod) Decision {
 		At:       f.Now.UTC().Truncate(time.Second),
 		Cause:    v.State,
 		Change:   v.Desired.Hash,
-		Inputs:   changedInputs(v, outdated),
+		HaltKeys: haltKeys(v, outdated),
 		Healthy:  healthy(pods) || healthyBeforeStall,
 		Template: f.Workload.Template,
 		Streak:   f.Record.nextStreak(f.Now),
@@ -227,10 +227,10 @@ func restarting(r Record) Status {
 	return statusf(ReasonRestarting, "Its restart of %s is under way.", r.Stamp())
 }
 
-// changedInputs names what is new in a change, and so what to halt if the restart fails. If an agent or
+// haltKeys names what is new in a change, and so what to halt if the restart fails. If an agent or
 // collector image replaces another, that is it, for every namespace that uses the image. Otherwise it
 // is the revisions of the resources.
-func changedInputs(v podstate.Verdict, outdated []Pod) []string {
+func haltKeys(v podstate.Verdict, outdated []Pod) []string {
 	newImages := slices.DeleteFunc(v.Desired.Images(), func(image string) bool {
 		return slices.ContainsFunc(outdated, func(p Pod) bool { return podstate.RunsImage(p.Images, image) })
 	})

@@ -143,7 +143,7 @@ func TestStaleWorkloadIsRestartedOnce(t *testing.T) {
 	w.wait(time.Second)
 	w.expect("", "", PhaseDone)
 	w.wait(time.Hour)
-	if d := w.expect("", "", PhaseDone); d.Record != nil || w.Record.Open(w.Now) {
+	if d := w.expect("", "", PhaseDone); d.Record != nil || w.Record.NeedsSupervision(w.Now) {
 		t.Errorf("a finished restart is still at work: %+v", d)
 	}
 }

@@ -16,14 +16,17 @@
 //	Restarting, Stalled  Done         all pods are replaced and have stayed ready            finish
 //	Restarting, Stalled  Ineffective  the same, but pods still lack the change               finish
 //	Restarting           Stalled      it makes no progress, is paused, or fails as before    stall
-//	any that is Open     Suspended    the workload was healthy, and its new pods fail        undo
+//	any, if supervised   Suspended    the workload was healthy, and its new pods fail        undo
 //	Suspended            Done         someone lifted the suspension, and the workload runs   superviseSuspended
 //
 // The words:
 //
-//   - A change is the injection that the pods are to get, named by its hash. Each restarts a workload once.
-//   - To undo is to suspend the change: an annotation on the pod template makes the webhook skip it, so
-//     the pods are replaced again, with no agent. The old agent cannot come back, as its settings are gone.
-//   - A halt keeps other workloads from being restarted onto the inputs, images or revisions, that broke one.
+//   - A change is the injection that the pods are to get, named by its hash. A workload is restarted
+//     once for each, and again only if an outage of the webhook kept the change from its pods.
+//   - To undo a restart is to suspend its change. It is no rollback: an annotation on the pod template makes
+//     the webhook skip the change, so the pods are replaced again, with no agent at all. The old agent cannot
+//     come back, as its settings are gone.
+//   - A halt keeps other workloads from being restarted onto what broke one. That is named by halt keys:
+//     the new images if there are any, and else the revisions of the resources.
 //   - A turn is one of the Settings.Concurrency restarts that may be under way at once.
 package restart

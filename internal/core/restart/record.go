@@ -49,9 +49,9 @@ type Record struct {
 	Cause podstate.State `json:"cause"`
 	// Change is the injection hash that the pods were to get; empty if they were to get nothing.
 	Change string `json:"change,omitempty"`
-	// Inputs name what was new in the change, in terms that other workloads share.
-	Inputs []string `json:"inputs,omitempty"`
-	// Halts is true while no other workload may be restarted onto the same inputs.
+	// HaltKeys name what was new in the change, in terms that other workloads share.
+	HaltKeys []string `json:"inputs,omitempty"`
+	// Halts is true while no other workload may be restarted onto one of the HaltKeys.
 	Halts bool `json:"halts,omitempty"`
 	// Healthy is true if the workload was healthy before.
 	Healthy bool `json:"healthy,omitempty"`
@@ -81,8 +81,8 @@ func ParseRecord(value string, now time.Time) Record {
 // Stamp is the value of AnnotationRestartedAt on the pods that this restart made.
 func (r Record) Stamp() string { return r.At.UTC().Format(time.RFC3339) }
 
-// Open reports whether the restart must still be supervised, whatever state its pods are in.
-func (r Record) Open(now time.Time) bool {
+// NeedsSupervision reports whether the restart must still be watched, whatever state its pods are in.
+func (r Record) NeedsSupervision(now time.Time) bool {
 	switch r.Phase {
 	case PhaseRestarting, PhaseStalled, PhaseSuspended:
 		return true

@@ -24,7 +24,7 @@ func TestStoredRecordIsReadAndWrittenUnchanged(t *testing.T) {
 			`"inputs":["example.com/java:2"],"halts":true,"healthy":true,"template":"0123456789abcdef","streak":2,` +
 			`"failure":"container app of pod web-1 keeps crashing"}`: {
 			Phase: PhaseSuspended, At: at, Ended: at.Add(time.Minute), Cause: "Stale", Change: "c0ffee",
-			Inputs: []string{"example.com/java:2"}, Halts: true, Healthy: true, Template: "0123456789abcdef", Streak: 2,
+			HaltKeys: []string{"example.com/java:2"}, Halts: true, Healthy: true, Template: "0123456789abcdef", Streak: 2,
 			Failure: "container app of pod web-1 keeps crashing",
 		},
 	} {

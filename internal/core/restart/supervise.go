@@ -8,7 +8,7 @@ import (
 // supervise moves a restart that has begun to its next phase. If it decides nothing, the workload is
 // free to be restarted for another change.
 func (f Facts) supervise() (decision Decision, decided bool) {
-	if !f.Record.Open(f.Now) {
+	if !f.Record.NeedsSupervision(f.Now) {
 		return Decision{}, false
 	}
 	newPods := filter(f.activePods(), f.madeByRestart)
@@ -31,7 +31,7 @@ func (f Facts) supervise() (decision Decision, decided bool) {
 	case PhaseSuspended:
 		return f.superviseSuspended(newPods)
 	case PhaseDone, PhaseIneffective:
-		// These are open only so that a late crash is undone.
+		// These are supervised only so that a late crash is undone.
 	}
 	return Decision{}, false
 }

@@ -26,9 +26,9 @@ func (f Facts) undo(newPods []Pod) (decision Decision, undone bool) {
 		r.Failure = pod.Failure
 		if pod.Hash != r.Change {
 			// The inputs changed again while the pods were being replaced, and it is that change which fails.
-			r.Change, r.Inputs = pod.Hash, nil
+			r.Change, r.HaltKeys = pod.Hash, nil
 			if pod.Verdict.Desired.Hash == pod.Hash {
-				r.Inputs = pod.Verdict.Desired.Revisions()
+				r.HaltKeys = pod.Verdict.Desired.Revisions()
 			}
 		}
 	case len(newPods) == 0 && f.podsCannotBeCreated():

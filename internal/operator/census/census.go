@@ -68,8 +68,8 @@ type PodFacts interface {
 
 // Restarter acts on what the census finds. Its methods do not block.
 type Restarter interface {
-	// Counted hands over the findings of each count.
-	Counted(Findings)
+	// Counted hands over the result of each count.
+	Counted(Count)
 	// PodChanged tells of any change to an injected pod of a workload, its status included.
 	PodChanged(workload kube.Ref)
 	// Status says that a workload is being restarted, or why it is not. verdict is of one of its pods.

@@ -50,7 +50,7 @@ type world struct {
 	policies *inject.Policies
 	paused   bool
 
-	findings                Findings
+	lastCount               Count
 	counts, writes, selects int
 }
 
@@ -103,8 +103,8 @@ func (w *world) selection() inject.Selection {
 	return inject.Selection{Request: inject.Request{Asks: []inject.Ask{ask}}, Choices: []inject.Choice{{Ask: ask, Source: source}}}
 }
 
-func (w *world) Counted(findings Findings) { w.findings, w.counts = findings, w.counts+1 }
-func (w *world) PodChanged(kube.Ref)       {}
+func (w *world) Counted(count Count) { w.lastCount, w.counts = count, w.counts+1 }
+func (w *world) PodChanged(kube.Ref) {}
 
 func (w *world) Status(kube.Ref, *podstate.Verdict) restart.Status { return restart.Status{} }
 
@@ -169,8 +169,8 @@ func TestEditMakesPodsStaleAndTheirWorkloadACandidate(t *testing.T) {
 		w.wait(2 * time.Second)
 		w.expectSummary("1 stale")
 		want := map[kube.Ref]Candidate{db: {Change: w.selection().Hash()}}
-		if !maps.Equal(w.findings.Candidates, want) || w.findings.InputsVersion != w.census.InputsVersion() {
-			w.t.Errorf("got %+v", w.findings)
+		if !maps.Equal(w.lastCount.Candidates, want) || w.lastCount.InputsVersion != w.census.InputsVersion() {
+			w.t.Errorf("got %+v", w.lastCount)
 		}
 	})
 }
@@ -225,8 +225,8 @@ func TestMissedPodsAreSearchedForTwiceWhenTheWebhookIsBack(t *testing.T) {
 		w.addMissed("db-1")
 		w.wait(searchAgainAfter)
 		w.expectSummary("2 missed")
-		if !w.findings.Candidates[db].Unlabelled {
-			w.t.Errorf("got %+v", w.findings)
+		if !w.lastCount.Candidates[db].Unlabelled {
+			w.t.Errorf("got %+v", w.lastCount)
 		}
 	})
 }

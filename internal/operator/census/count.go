@@ -17,12 +17,12 @@ import (
 // maxEventNote is below the API server's limit for an event's text.
 const maxEventNote = 1000
 
-// Findings are what one count has for the Restarter.
-type Findings struct {
+// Count is the result of one count, for the Restarter.
+type Count struct {
 	// Candidates are the workloads of a restartable kind that have pods that a restart would help.
 	Candidates map[kube.Ref]Candidate
-	// OpenRestarts are the records that were open when the workloads were last listed.
-	OpenRestarts map[kube.Ref]restart.Record
+	// Supervised are the records that needed supervision when the workloads were last listed.
+	Supervised map[kube.Ref]restart.Record
 	// InputsVersion is what Census.InputsVersion returned when the count began.
 	InputsVersion uint64
 }
@@ -58,7 +58,7 @@ func (c *Census) count(ctx context.Context) error {
 	c.counts = counts
 	c.nextCount = now.Add(min(costFactor*c.options.Clock.Since(now), maxCountDelay))
 
-	c.restarter.Counted(Findings{Candidates: candidates, OpenRestarts: c.inventory.Workloads().Open, InputsVersion: inputsVersion})
+	c.restarter.Counted(Count{Candidates: candidates, Supervised: c.inventory.Workloads().Supervised, InputsVersion: inputsVersion})
 	c.publishSoon()
 	return nil
 }

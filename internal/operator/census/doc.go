@@ -3,7 +3,7 @@
 //
 //	inventory ─── pods ───► count ───► publish ───► status.pods, metrics
 //	resources,   ─ edits ─►   │           ▲
-//	namespaces,               │ Findings  │ each workload's restart status
+//	namespaces,               │ Count     │ each workload's restart status
 //	policies                  └► Restarter┘
 //
 // Each step is a task on one work queue, so a burst of events costs one count and one round of writes.

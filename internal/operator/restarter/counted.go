@@ -13,22 +13,22 @@ import (
 // rememberFor is how long a restart stays in memory, in case a tool wipes its record.
 const rememberFor = 24 * time.Hour
 
-// applyFindings brings the tracked workloads into line with a count.
-func (r *Restarter) applyFindings(findings census.Findings) {
+// applyCount brings the tracked workloads into line with a count.
+func (r *Restarter) applyCount(count census.Count) {
 	now := r.options.Clock.Now()
-	r.countedInputs = findings.InputsVersion
-	for ref, record := range findings.OpenRestarts {
-		if record.Open(now) {
+	r.countedInputs = count.InputsVersion
+	for ref, record := range count.Supervised {
+		if record.NeedsSupervision(now) {
 			r.resume(r.track(ref), record)
 		}
 	}
-	for ref := range findings.Candidates {
+	for ref := range count.Candidates {
 		r.track(ref)
 	}
 	// In the order of status, which lists only the first few.
 	for _, ref := range slices.SortedFunc(maps.Keys(r.workloads), kube.Ref.Compare) {
 		w := r.workloads[ref]
-		candidate, outdated := findings.Candidates[ref]
+		candidate, outdated := count.Candidates[ref]
 		changed := outdated != w.outdated || candidate.Change != w.candidate.Change
 		w.outdated, w.candidate = outdated, candidate
 		switch {
@@ -41,7 +41,7 @@ func (r *Restarter) applyFindings(findings census.Findings) {
 	}
 	r.updateHalts()
 	// The workload at the front of the line may be one of those that changed.
-	r.admitSoon()
+	r.advanceLineSoon()
 }
 
 func (r *Restarter) track(ref kube.Ref) *workload {
@@ -52,7 +52,7 @@ func (r *Restarter) track(ref kube.Ref) *workload {
 }
 
 // resume takes over a restart that an earlier leader began. Its turn and its halts count at once, before
-// any other workload can be admitted.
+// any other workload can begin one.
 func (r *Restarter) resume(w *workload, record restart.Record) {
 	// The list that the record comes from may be half an hour old, so it never replaces what we have read.
 	if w.last.uid != "" || w.last.record.Phase != "" {

@@ -41,7 +41,7 @@ func (r *Restarter) decide(ctx context.Context, w *workload) error {
 	case errors.Is(err, errWorkloadChanged), apierrors.IsConflict(err):
 		again = true
 	case err != nil:
-		if w.admitted {
+		if w.atFront {
 			w.notBefore = start.Add(r.failureInterval(took))
 		}
 		return err
@@ -51,7 +51,7 @@ func (r *Restarter) decide(ctx context.Context, w *workload) error {
 	switch {
 	case again, w.last.record.Phase == restart.PhaseRestarting:
 		r.syncAfter(w, 0) // That is, at notBefore.
-	case w.last.record.Open(start):
+	case w.last.record.NeedsSupervision(start):
 		r.syncAfter(w, quietInterval)
 	default:
 		// However many are held back, they cost about one decision a second between them.
@@ -66,7 +66,7 @@ func (r *Restarter) decide(ctx context.Context, w *workload) error {
 func (r *Restarter) failureInterval(took time.Duration) time.Duration {
 	var interval time.Duration
 	for _, w := range r.workloads {
-		if w.admitted {
+		if w.atFront {
 			interval += max(minInterval, 2*took)
 		}
 	}
@@ -120,7 +120,7 @@ func (r *Restarter) readDecideAct(ctx context.Context, w *workload) (again bool,
 	}
 	wrote := decision.Record != nil || len(decision.Delete) > 0
 	// The gate shut after the workload had left the line. An opening gate wakes only those that are in it.
-	backInLine := heldByGate && w.admitted
+	backInLine := heldByGate && w.atFront
 	return wrote || backInLine, nil
 }
 

@@ -4,25 +4,26 @@
 //
 // A workload is in one of these states, which stateAt works out:
 //
-//	   the census names it                          an earlier leader left an open record on it
+//	   the census names it                          an earlier leader left a restart under way
 //	           │                                                      │
 //	           ▼                                                      ▼
-//	┌─► CheckingOptIn ──► Settling ──► Waiting ──► Admitted ──► Supervised ──► Idle ──► (forgotten)
+//	┌─► CheckingOptIn ──► Settling ──► Waiting ──► AtFront ───► Supervised ──► Idle ──► (forgotten)
 //	└─── no ───┘                          ▲            │
 //	                                      └─── held ───┘
 //
 //	State          What happens                               It ends when
 //	CheckingOptIn  its metadata is read, and again if "no"    it has opted in
 //	Settling       nothing, so that quick edits are one       its change has stood for restart.SettleTime
-//	Waiting        nothing is read, however many wait         the gate is open, and none has waited longer
-//	Admitted       one decision                               the restart begins, or something holds it back
-//	Supervised     a decision every few seconds               its record is no longer open
+//	Waiting        it is in the line, and nothing is read     the gate is open, and none has waited longer
+//	AtFront        one decision                               the restart begins, or something holds it back
+//	Supervised     a decision every few seconds               the restart has ended, and lasted
 //	Idle           nothing                                    the census names it again, or after a day
 //
 // A new change sends a workload back to Settling, and an opt-out to CheckingOptIn. A supervised one stays
 // so, and each of its decisions may begin its next restart.
 //
-// The census only says where to look: every decision reads the workload and its pods from the API server.
+// The census says where to look and when a change began. It is never enough to restart on: every decision
+// reads the workload and its pods from the API server.
 // All tasks run on one goroutine, so two decisions cannot take the same turn. What must outlive the leader
 // is in the restart.Record, which is written together with the restart.
 package restarter

@@ -61,27 +61,27 @@ type task struct {
 type taskKind int
 
 const (
-	taskApplyFindings taskKind = iota
-	taskAdmitNext
+	taskApplyCount taskKind = iota
+	taskAdvanceLine
 	taskSync
 	taskPodChanged
 )
 
 // Restarter restarts workloads. Its exported methods are safe to call at once.
 type Restarter struct {
-	options  Options
-	queue    workqueue.TypedRateLimitingInterface[task]
-	counters counters
-	findings atomic.Pointer[census.Findings]
+	options   Options
+	queue     workqueue.TypedRateLimitingInterface[task]
+	counters  counters
+	lastCount atomic.Pointer[census.Count]
 
 	mu      sync.Mutex
 	reports map[kube.Ref]report
 
 	// The rest belongs to the goroutine that runs the tasks.
 	workloads map[kube.Ref]*workload
-	// countedInputs is the InputsVersion of the findings that workloads reflects.
+	// countedInputs is the InputsVersion of the count that workloads reflects.
 	countedInputs uint64
-	// halted maps the inputs that broke a workload to that workload.
+	// halted maps the halt keys of what broke a workload to that workload.
 	halted                      map[string]kube.Ref
 	firstOptIns, repeatedOptIns pacer
 }
@@ -102,10 +102,10 @@ func New(options Options) *Restarter {
 // Run works until ctx ends.
 func (r *Restarter) Run(ctx context.Context) { worker.Run(ctx, r.queue, r.handle) }
 
-// Counted takes the findings of a count.
-func (r *Restarter) Counted(findings census.Findings) {
-	r.findings.Store(&findings)
-	r.queue.Add(task{kind: taskApplyFindings})
+// Counted takes the result of a count.
+func (r *Restarter) Counted(count census.Count) {
+	r.lastCount.Store(&count)
+	r.queue.Add(task{kind: taskApplyCount})
 }
 
 // PodChanged tells of any change to an injected pod of a workload.
@@ -116,7 +116,7 @@ func (r *Restarter) PodChanged(workload kube.Ref) {
 }
 
 // WebhookChanged tells of a new result of the webhook check, which may have opened the gate.
-func (r *Restarter) WebhookChanged() { r.admitSoon() }
+func (r *Restarter) WebhookChanged() { r.advanceLineSoon() }
 
 func (r *Restarter) handle(ctx context.Context, t task) error {
 	if r.options.Paused() {
@@ -126,10 +126,10 @@ func (r *Restarter) handle(ctx context.Context, t task) error {
 	// A workload may have been forgotten since its task was queued, and most pods are of none that we track.
 	w, tracked := r.workloads[t.workload]
 	switch {
-	case t.kind == taskApplyFindings:
-		r.applyFindings(*r.findings.Load())
-	case t.kind == taskAdmitNext:
-		r.admitNext()
+	case t.kind == taskApplyCount:
+		r.applyCount(*r.lastCount.Load())
+	case t.kind == taskAdvanceLine:
+		r.advanceLine()
 	case t.kind == taskPodChanged && tracked:
 		r.podChanged(w)
 	case t.kind == taskSync && tracked:

@@ -14,7 +14,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 )
 
-// settled is the settle time, and a moment for the admissions.
+// settled is the settle time, and a moment for the line to move.
 const settled = restart.SettleTime + time.Second
 
 func TestQuickEditsCostOneRestart(t *testing.T) {

@@ -10,15 +10,15 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/restart"
 )
 
-// admitInterval spaces the admissions. A workload that is held back takes no turn, so without it thousands
+// lineInterval paces the line. A workload that is held back takes no turn, so without it thousands
 // of halted ones would be read at once.
-const admitInterval = 100 * time.Millisecond
+const lineInterval = 100 * time.Millisecond
 
-func (r *Restarter) admitSoon() { r.queue.AddAfter(task{kind: taskAdmitNext}, admitInterval) }
+func (r *Restarter) advanceLineSoon() { r.queue.AddAfter(task{kind: taskAdvanceLine}, lineInterval) }
 
-// admitNext lets the workload that has waited longest have a decision, if a restart could begin now. That
-// decision calls for the next admission, and so does whatever opens the gate.
-func (r *Restarter) admitNext() {
+// advanceLine lets the workload that has waited longest have a decision, if a restart could begin now. That
+// decision moves the line on again, and so does whatever opens the gate.
+func (r *Restarter) advanceLine() {
 	if !r.gate().Open() {
 		return
 	}
@@ -29,7 +29,7 @@ func (r *Restarter) admitNext() {
 		}
 	}
 	if first != nil {
-		first.inLine, first.admitted = false, true
+		first.inLine, first.atFront = false, true
 		r.syncAfter(first, 0)
 	}
 }
@@ -66,10 +66,10 @@ func (r *Restarter) updateHalts() {
 		if w.optedOut() {
 			continue
 		}
-		for _, input := range w.last.halts {
+		for _, key := range w.last.halts {
 			// Of several, always the same one is named, or status would be rewritten for nothing.
-			if other, ok := halted[input]; !ok || ref.Compare(other) < 0 {
-				halted[input] = ref
+			if other, ok := halted[key]; !ok || ref.Compare(other) < 0 {
+				halted[key] = ref
 			}
 		}
 	}

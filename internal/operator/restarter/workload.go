@@ -26,8 +26,8 @@ type workload struct {
 	optInRead bool
 	optOut    restart.Status
 
-	// inLine is true once it has asked for a turn, and admitted once it has come to the front.
-	inLine, admitted bool
+	// inLine is true once it has asked for a turn, and atFront once it has come to the front.
+	inLine, atFront bool
 	// notBefore keeps a stream of pod events from becoming a stream of reads.
 	notBefore time.Time
 
@@ -40,7 +40,7 @@ type lastDecision struct {
 	uid    types.UID
 	record restart.Record
 	status restart.Status
-	// halts are the inputs that it keeps other workloads from.
+	// halts are the halt keys that it keeps other workloads from.
 	halts []string
 	// shortSince is since when it has had fewer pods than it should, or zero.
 	shortSince time.Time
@@ -54,26 +54,26 @@ const (
 	stateCheckingOptIn
 	stateSettling
 	stateWaiting
-	stateAdmitted
+	stateAtFront
 	stateSupervised
 )
 
 func (w *workload) stateAt(now time.Time) state {
-	open := w.last.record.Open(now)
+	supervised := w.last.record.NeedsSupervision(now)
 	switch {
-	case !w.outdated && !open:
+	case !w.outdated && !supervised:
 		return stateIdle
 	case w.optedOut():
 		return stateCheckingOptIn
-	case open:
+	case supervised:
 		// Each decision checks the opt-in too, so a restart of an earlier leader's need not wait for that.
 		return stateSupervised
 	case !w.optInRead:
 		return stateCheckingOptIn
 	case now.Before(w.settledAt):
 		return stateSettling
-	case w.admitted:
-		return stateAdmitted
+	case w.atFront:
+		return stateAtFront
 	default:
 		return stateWaiting
 	}
@@ -81,7 +81,7 @@ func (w *workload) stateAt(now time.Time) state {
 
 func (w *workload) optedOut() bool { return !w.optOut.IsZero() }
 
-func (w *workload) leaveLine() { w.inLine, w.admitted = false, false }
+func (w *workload) leaveLine() { w.inLine, w.atFront = false, false }
 
 func (w *workload) kind() kube.Kind {
 	kind, _ := kube.KindNamed(kube.WorkloadKinds(), w.ref.Kind)
@@ -96,7 +96,7 @@ func (r *Restarter) sync(ctx context.Context, w *workload) error {
 		return nil
 	}
 	// However this ends, even in a panic, the line must move on.
-	defer r.admitSoon()
+	defer r.advanceLineSoon()
 	var err error
 	switch w.stateAt(now) {
 	case stateIdle:
@@ -109,7 +109,7 @@ func (r *Restarter) sync(ctx context.Context, w *workload) error {
 		return nil
 	case stateCheckingOptIn:
 		err = r.readOptIn(ctx, w)
-	case stateAdmitted, stateSupervised:
+	case stateAtFront, stateSupervised:
 		err = r.decide(ctx, w)
 	}
 	if apierrors.IsNotFound(err) {

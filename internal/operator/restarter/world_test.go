@@ -215,18 +215,18 @@ func (w *world) release(agent string) {
 }
 
 func (w *world) count() {
-	findings := census.Findings{
-		Candidates: map[kube.Ref]census.Candidate{}, OpenRestarts: map[kube.Ref]restart.Record{}, InputsVersion: w.inputsVersion,
+	count := census.Count{
+		Candidates: map[kube.Ref]census.Candidate{}, Supervised: map[kube.Ref]restart.Record{}, InputsVersion: w.inputsVersion,
 	}
 	for name := range w.pods {
 		if w.verdict(name).RestartHelps {
-			findings.Candidates[refOf(name)] = census.Candidate{Change: w.agent}
+			count.Candidates[refOf(name)] = census.Candidate{Change: w.agent}
 		}
-		if record := w.record(name); record.Open(w.clock.Now()) {
-			findings.OpenRestarts[refOf(name)] = record
+		if record := w.record(name); record.NeedsSupervision(w.clock.Now()) {
+			count.Supervised[refOf(name)] = record
 		}
 	}
-	w.restarter.Counted(findings)
+	w.restarter.Counted(count)
 	synctest.Wait()
 }
 

@@ -33,8 +33,8 @@ var resources = map[string]schema.GroupVersionResource{
 
 // Workloads are the few workloads that matter for a reason that their pods do not show.
 type Workloads struct {
-	// Open holds the restarts that must be supervised, as an earlier leader may have left them.
-	Open map[kube.Ref]restart.Record
+	// Supervised holds the restarts that must be supervised, as an earlier leader may have left them.
+	Supervised map[kube.Ref]restart.Record
 	// Annotated holds those that have an inject annotation on their own metadata.
 	Annotated map[kube.Ref]Annotated
 }
@@ -55,7 +55,7 @@ type Annotated struct {
 
 func (i *Inventory) listWorkloads(ctx context.Context) (Workloads, error) {
 	before := i.Workloads()
-	found := Workloads{Open: map[kube.Ref]restart.Record{}, Annotated: map[kube.Ref]Annotated{}}
+	found := Workloads{Supervised: map[kube.Ref]restart.Record{}, Annotated: map[kube.Ref]Annotated{}}
 	for kind, resource := range resources {
 		for _, namespace := range i.options.Namespaces {
 			list := i.options.Metadata.Resource(resource).Namespace(namespace).List
@@ -79,8 +79,8 @@ func (i *Inventory) noteWorkload(ctx context.Context, kind string, meta metav1.O
 	ref := kube.Ref{Kind: kind, Namespace: meta.GetNamespace(), Name: meta.GetName()}
 	if value, ok := meta.GetAnnotations()[restart.AnnotationLastRestart]; ok && ref.Restartable() {
 		now := i.options.Clock.Now()
-		if record := restart.ParseRecord(value, now); record.Open(now) {
-			found.Open[ref] = record
+		if record := restart.ParseRecord(value, now); record.NeedsSupervision(now) {
+			found.Supervised[ref] = record
 		}
 	}
 	annotations := podstate.Misplaced(meta.GetAnnotations(), nil)
