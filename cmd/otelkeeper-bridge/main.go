@@ -41,5 +41,5 @@ func run() error {
 	if err != nil {
 		return fmt.Errorf("find the cluster (outside one, set --kubeconfig-path): %w", err)
 	}
-	return bridge.Run(ctx, cfg, cluster, logging.Slog(ctx))
+	return bridge.Run(ctx, cfg, cluster)
 }

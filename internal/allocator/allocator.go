@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -31,8 +30,6 @@ import (
 type Options struct {
 	Config  *config.Config
 	Cluster *rest.Config
-	// Log is not read: the logger comes from the context.
-	Log *slog.Logger
 	// Patience is how long a provider of discovery may keep the others' targets waiting.
 	Patience time.Duration
 	// Refresh is how often monitors' Secrets and ConfigMaps are read again.

@@ -11,7 +11,6 @@ import (
 	"encoding/pem"
 	"fmt"
 	"io"
-	"log/slog"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -37,7 +36,7 @@ func start(t *testing.T, text string) (addresses []string) {
 	c, err := config.Parse([]byte("{collector_namespace: otel, listen_addr: '127.0.0.1:0', " + text + "}"))
 	testenv.Must(t, err)
 	testenv.Must(t, c.Validate())
-	a, err := New(t.Context(), Options{Config: c, Cluster: &rest.Config{Host: "127.0.0.1:0"}, Log: slog.New(slog.DiscardHandler), Patience: time.Hour})
+	a, err := New(t.Context(), Options{Config: c, Cluster: &rest.Config{Host: "127.0.0.1:0"}, Patience: time.Hour})
 	testenv.Must(t, err)
 	done := make(chan error)
 	go func() { done <- a.Run(t.Context()) }()

@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/go-logr/logr"
 	"go.opentelemetry.io/otel"
 	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/rest"
@@ -27,8 +26,7 @@ import (
 const stopTimeout = 10 * time.Second
 
 // Run is the bridge, until ctx ends. It returns early only if it cannot start or listen.
-func Run(ctx context.Context, cfg config.Config, cluster *rest.Config, logger *slog.Logger) error {
-	ctx = log.IntoContext(ctx, logr.FromSlogHandler(logger.Handler()))
+func Run(ctx context.Context, cfg config.Config, cluster *rest.Config) error {
 	for _, warning := range cfg.Warnings {
 		logging.Warn(ctx, warning.Message, "field", warning.Field)
 	}

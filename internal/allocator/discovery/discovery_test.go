@@ -44,7 +44,7 @@ func newRig(t *testing.T, patience time.Duration, jobs string) *rig {
 	var err error
 	r.Manager, err = NewManager(Options{
 		Table: table, Relabel: true, Cluster: &rest.Config{}, Patience: patience,
-		Problems: problem.NewBoard(log), Log: log, Registerer: prometheus.NewRegistry(), Observer: r,
+		Problems: problem.NewBoard(log), Registerer: prometheus.NewRegistry(), Observer: r,
 	})
 	testenv.Must(t, err)
 	r.apply(jobs)

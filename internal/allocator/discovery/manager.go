@@ -8,7 +8,6 @@ package discovery
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"reflect"
 	"slices"
 	"sync"
@@ -36,10 +35,8 @@ type Options struct {
 	Namespace string
 	// Patience is how long a job waits for a provider that does not answer, before it is served
 	// with what its others found.
-	Patience time.Duration
-	Problems *problem.Board
-	// Log is not read: the logger comes from the context.
-	Log        *slog.Logger
+	Patience   time.Duration
+	Problems   *problem.Board
 	Registerer prometheus.Registerer
 	Observer   Observer
 }

@@ -72,7 +72,7 @@ func newServer(t testing.TB, collectorCount int) *Server {
 		Metrics: http.NotFoundHandler(), Observe: func(string, time.Duration) {},
 	}
 	manager, err := discovery.NewManager(discovery.Options{
-		Table: s.Table, Relabel: true, Patience: time.Hour, Problems: s.Problems, Log: log, Registerer: prometheus.NewRegistry(), Observer: unobserved{},
+		Table: s.Table, Relabel: true, Patience: time.Hour, Problems: s.Problems, Registerer: prometheus.NewRegistry(), Observer: unobserved{},
 	})
 	testenv.Must(t, err)
 	s.Discovery = manager

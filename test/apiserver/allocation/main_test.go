@@ -3,7 +3,6 @@ package allocation
 
 import (
 	"fmt"
-	"log/slog"
 	"slices"
 	"testing"
 	"time"
@@ -37,7 +36,7 @@ func launch(t *testing.T, namespace, text string, changes ...func(*allocator.Opt
 	c, err := config.Parse([]byte(allocatorenv.Selector + "listen_addr: 127.0.0.1:0\ncollector_namespace: " + namespace + "\n" + text))
 	testenv.Must(t, err)
 	testenv.Must(t, c.Validate())
-	options := allocator.Options{Config: c, Cluster: rest.CopyConfig(env.Config), Log: slog.New(slog.DiscardHandler), Patience: time.Hour, Refresh: time.Hour}
+	options := allocator.Options{Config: c, Cluster: rest.CopyConfig(env.Config), Patience: time.Hour, Refresh: time.Hour}
 	for _, change := range changes {
 		change(&options)
 	}

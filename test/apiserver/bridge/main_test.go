@@ -15,6 +15,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/go-logr/logr"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -101,7 +102,8 @@ func (s *site) command(t *testing.T, flags ...string) func(context.Context) erro
 	testenv.Must(t, err)
 	cluster := env.ServiceAccount(t, s.ns, "bridge")
 	return func(ctx context.Context) error {
-		return bridge.Run(ctx, cfg, cluster, slog.New(slog.NewTextHandler(&s.logs, nil)))
+		logger := logr.FromSlogHandler(slog.NewTextHandler(&s.logs, nil))
+		return bridge.Run(logr.NewContext(ctx, logger), cfg, cluster)
 	}
 }
 
