@@ -34,7 +34,7 @@ const (
 // stopTimeout and the shutdown delay fit in a pod's default grace period of 30 s.
 const stopTimeout = 20 * time.Second
 
-func newManager(ctx context.Context, config *rest.Config, e *env, keeper *certs.Keeper) (manager.Manager, error) {
+func newManager(ctx context.Context, config *rest.Config, e *env, rotator *certs.Rotator) (manager.Manager, error) {
 	s := e.settings
 	metrics, err := metricsOptions(ctx, e.live, s)
 	if err != nil {
@@ -52,7 +52,7 @@ func newManager(ctx context.Context, config *rest.Config, e *env, keeper *certs.
 		Scheme:                              e.live.Scheme(),
 		Cache:                               cacheOptions(s),
 		Metrics:                             metrics,
-		WebhookServer:                       newWebhookServer(s, keeper, ctx.Done()),
+		WebhookServer:                       newWebhookServer(s, rotator, ctx.Done()),
 		HealthProbeBindAddress:              s.ProbeAddress,
 		PprofBindAddress:                    s.PprofAddress,
 		LeaderElection:                      s.LeaderElection,

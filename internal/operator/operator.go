@@ -66,8 +66,8 @@ func setup(ctx context.Context, config *rest.Config, s settings.Settings) (*env,
 		return nil, err
 	}
 	e := &env{settings: s, live: live}
-	keeper := newKeeper(live, s)
-	if e.manager, err = newManager(ctx, config, e, keeper); err != nil {
+	rotator := newRotator(live, s)
+	if e.manager, err = newManager(ctx, config, e, rotator); err != nil {
 		return nil, fmt.Errorf("set up the manager: %w", err)
 	}
 	if e.cluster, err = cluster.NewWatcher(ctx, config); err != nil {
@@ -76,7 +76,7 @@ func setup(ctx context.Context, config *rest.Config, s settings.Settings) (*env,
 	if err := e.manager.Add(e.cluster); err != nil {
 		return nil, err
 	}
-	if err := setupWebhooks(ctx, e, keeper); err != nil {
+	if err := setupWebhooks(ctx, e, rotator); err != nil {
 		return nil, err
 	}
 	for _, step := range []func(context.Context, *env) error{

@@ -37,7 +37,7 @@ func webhookHost(w settings.WebhookSettings, namespace string) string {
 	return w.Service + "." + namespace + ".svc"
 }
 
-func newKeeper(live client.Client, s settings.Settings) *certs.Keeper {
+func newRotator(live client.Client, s settings.Settings) *certs.Rotator {
 	w := s.Webhook
 	var source certs.Source = &certs.SecretSource{
 		Client: live,
@@ -51,7 +51,7 @@ func newKeeper(live client.Client, s settings.Settings) *certs.Keeper {
 			CAFile:   filepath.Join(w.CertDir, "ca.crt"),
 		}
 	}
-	return certs.NewKeeper(source, certs.Publisher{
+	return certs.NewRotator(source, certs.Publisher{
 		Client:        live,
 		Configuration: w.Configuration,
 		Service:       client.ObjectKey{Namespace: s.Namespace, Name: w.Service},
@@ -59,7 +59,7 @@ func newKeeper(live client.Client, s settings.Settings) *certs.Keeper {
 	})
 }
 
-func newWebhookServer(s settings.Settings, keeper *certs.Keeper, draining <-chan struct{}) ctrlwebhook.Server {
+func newWebhookServer(s settings.Settings, rotator *certs.Rotator, draining <-chan struct{}) ctrlwebhook.Server {
 	port := s.Webhook.Port
 	if !s.Webhook.Enabled {
 		port = -1
@@ -68,10 +68,10 @@ func newWebhookServer(s settings.Settings, keeper *certs.Keeper, draining <-chan
 	if host := webhookHost(s.Webhook, s.Namespace); net.ParseIP(host).IsLoopback() {
 		listenOn = host // An API server on this machine needs no port that the network can reach.
 	}
-	return webhook.NewServer(listenOn, port, configureTLS(s.TLS, keeper.GetCertificate), draining)
+	return webhook.NewServer(listenOn, port, configureTLS(s.TLS, rotator.GetCertificate), draining)
 }
 
-func setupWebhooks(ctx context.Context, e *env, keeper *certs.Keeper) error {
+func setupWebhooks(ctx context.Context, e *env, rotator *certs.Rotator) error {
 	if !e.settings.Webhook.Enabled {
 		return nil
 	}
@@ -82,8 +82,8 @@ func setupWebhooks(ctx context.Context, e *env, keeper *certs.Keeper) error {
 			return err
 		}
 		if _, err := informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
-			AddFunc:    func(any) { keeper.Poke() },
-			UpdateFunc: func(any, any) { keeper.Poke() },
+			AddFunc:    func(any) { rotator.Poke() },
+			UpdateFunc: func(any, any) { rotator.Poke() },
 		}); err != nil {
 			return err
 		}
@@ -91,9 +91,9 @@ func setupWebhooks(ctx context.Context, e *env, keeper *certs.Keeper) error {
 	e.serve(webhook.ValidatePath, webhook.FailOpen(webhook.Validator{Settings: e.settings.Inject, Cluster: e.cluster.Current}))
 	listening := e.manager.GetWebhookServer().StartedChecker()
 	return errors.Join(
-		e.manager.Add(keeper),
+		e.manager.Add(rotator),
 		e.manager.AddReadyzCheck("webhook", func(request *http.Request) error {
-			if err := keeper.Ready(time.Now()); err != nil {
+			if err := rotator.Ready(time.Now()); err != nil {
 				return err
 			}
 			return listening(request)
@@ -101,6 +101,6 @@ func setupWebhooks(ctx context.Context, e *env, keeper *certs.Keeper) error {
 		metrics.Registry.Register(prometheus.NewGaugeFunc(prometheus.GaugeOpts{
 			Name: "otelkeeper_webhook_certificate_expiry_timestamp_seconds",
 			Help: "When the certificate that this replica serves expires; 0 if it has none.",
-		}, func() float64 { return float64(max(keeper.Expiry().Unix(), 0)) })),
+		}, func() float64 { return float64(max(rotator.Expiry().Unix(), 0)) })),
 	)
 }

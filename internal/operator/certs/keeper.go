@@ -39,10 +39,10 @@ type Source interface {
 	Current(ctx context.Context, now time.Time) (Credential, error)
 }
 
-// Keeper serves a certificate that the API server trusts at every moment: a new authority is
+// Rotator serves a certificate that the API server trusts at every moment: a new authority is
 // published beside the old one first, and signs what is served only afterwards. Every replica runs
 // one, and they need no leader.
-type Keeper struct {
+type Rotator struct {
 	source    Source
 	publisher Publisher
 	poked     chan struct{}
@@ -56,26 +56,26 @@ type Keeper struct {
 	trusted bool
 }
 
-// NewKeeper returns a Keeper that serves nothing until it has synced.
-func NewKeeper(source Source, publisher Publisher) *Keeper {
-	return &Keeper{source: source, publisher: publisher, poked: make(chan struct{}, 1)}
+// NewRotator returns a Rotator that serves nothing until it has synced.
+func NewRotator(source Source, publisher Publisher) *Rotator {
+	return &Rotator{source: source, publisher: publisher, poked: make(chan struct{}, 1)}
 }
 
 // NeedLeaderElection is false, as every replica serves the webhook.
-func (k *Keeper) NeedLeaderElection() bool { return false }
+func (r *Rotator) NeedLeaderElection() bool { return false }
 
 // Poke asks for a sync soon. Call it when a webhook configuration changes.
-func (k *Keeper) Poke() {
+func (r *Rotator) Poke() {
 	select {
-	case k.poked <- struct{}{}:
+	case r.poked <- struct{}{}:
 	default:
 	}
 }
 
 // Start syncs until ctx is done.
-func (k *Keeper) Start(ctx context.Context) error {
+func (r *Rotator) Start(ctx context.Context) error {
 	for {
-		next, err := k.Sync(ctx, time.Now())
+		next, err := r.Sync(ctx, time.Now())
 		if err != nil && ctx.Err() == nil {
 			log.FromContext(ctx).Error(err, "Cannot keep the webhook's certificate; trying again")
 		}
@@ -83,56 +83,56 @@ func (k *Keeper) Start(ctx context.Context) error {
 		case <-ctx.Done():
 			return nil
 		case <-time.After(next):
-		case <-k.poked:
+		case <-r.poked:
 			time.Sleep(100 * time.Millisecond) // This paces a fight with whoever else writes the bundle.
 		}
 	}
 }
 
 // Sync takes one step, and returns how soon the next is due. It must not run twice at once.
-func (k *Keeper) Sync(ctx context.Context, now time.Time) (next time.Duration, err error) {
+func (r *Rotator) Sync(ctx context.Context, now time.Time) (next time.Duration, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 3*interval)
 	defer cancel()
 	raced := func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
 	var wanted Credential
 	err = retry.OnError(retry.DefaultRetry, raced, func() (err error) {
-		if wanted, err = k.source.Current(ctx, now); err != nil {
+		if wanted, err = r.source.Current(ctx, now); err != nil {
 			return err
 		}
-		return k.publish(ctx, wanted, now)
+		return r.publish(ctx, wanted, now)
 	})
 	if err != nil {
 		return handover, err
 	}
-	return k.adopt(wanted, now), nil
+	return r.adopt(wanted, now), nil
 }
 
-func (k *Keeper) publish(ctx context.Context, wanted Credential, now time.Time) error {
-	known := !k.since.IsZero() && sameRoots(k.roots, wanted.Roots)
-	err := k.publisher.publish(ctx, trust{
+func (r *Rotator) publish(ctx context.Context, wanted Credential, now time.Time) error {
+	known := !r.since.IsZero() && sameRoots(r.roots, wanted.Roots)
+	err := r.publisher.publish(ctx, trust{
 		now:        now,
-		roots:      slices.Concat(wanted.Roots, k.serving.Roots),
-		keepOthers: !known || now.Sub(k.since) < overlap,
+		roots:      slices.Concat(wanted.Roots, r.serving.Roots),
+		keepOthers: !known || now.Sub(r.since) < overlap,
 		yield:      wanted.Supplied,
 	})
 	if err == nil && !known {
-		k.roots, k.since = wanted.Roots, now
+		r.roots, r.since = wanted.Roots, now
 	}
 	return err
 }
 
 // adopt serves wanted, unless the API server may not know its authority yet.
-func (k *Keeper) adopt(wanted Credential, now time.Time) (next time.Duration) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	published := now.Sub(k.since)
-	working := k.trusted && now.Add(handover).Before(k.serving.Leaf.Leaf.NotAfter)
-	if working && !sameRoots(k.serving.Roots, wanted.Roots) && published < handover {
+func (r *Rotator) adopt(wanted Credential, now time.Time) (next time.Duration) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	published := now.Sub(r.since)
+	working := r.trusted && now.Add(handover).Before(r.serving.Leaf.Leaf.NotAfter)
+	if working && !sameRoots(r.serving.Roots, wanted.Roots) && published < handover {
 		return handover - published
 	}
-	k.serving = wanted
-	k.trusted = k.trusted || published >= settle
-	if !k.trusted {
+	r.serving = wanted
+	r.trusted = r.trusted || published >= settle
+	if !r.trusted {
 		return settle - published
 	}
 	return interval
@@ -143,18 +143,18 @@ func sameRoots(a, b []*x509.Certificate) bool {
 }
 
 // GetCertificate is for tls.Config.
-func (k *Keeper) GetCertificate(*tls.ClientHelloInfo) (*tls.Certificate, error) {
-	k.mu.RLock()
-	defer k.mu.RUnlock()
-	if k.serving.Leaf == nil {
+func (r *Rotator) GetCertificate(*tls.ClientHelloInfo) (*tls.Certificate, error) {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	if r.serving.Leaf == nil {
 		return nil, errors.New("the webhook has no certificate yet")
 	}
-	return k.serving.Leaf, nil
+	return r.serving.Leaf, nil
 }
 
 // Expiry returns when the served certificate ends, or the zero time if there is none.
-func (k *Keeper) Expiry() time.Time {
-	leaf, err := k.GetCertificate(nil)
+func (r *Rotator) Expiry() time.Time {
+	leaf, err := r.GetCertificate(nil)
 	if err != nil {
 		return time.Time{}
 	}
@@ -162,13 +162,13 @@ func (k *Keeper) Expiry() time.Time {
 }
 
 // Ready returns nil if the served certificate is valid and its authority has been published.
-func (k *Keeper) Ready(now time.Time) error {
-	k.mu.RLock()
-	defer k.mu.RUnlock()
-	if !k.trusted {
+func (r *Rotator) Ready(now time.Time) error {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	if !r.trusted {
 		return errors.New("the webhook's authority is not published yet")
 	}
-	if end := k.serving.Leaf.Leaf.NotAfter; now.After(end) {
+	if end := r.serving.Leaf.Leaf.NotAfter; now.After(end) {
 		return fmt.Errorf("the webhook's certificate expired at %s", end.Format(time.RFC3339))
 	}
 	return nil

@@ -19,16 +19,16 @@ import (
 
 const day = 24 * time.Hour
 
-// keepers is a webhook configuration of a test's own, whose keepers run on the test's clock.
-type keepers struct {
+// rotators is a webhook configuration of a test's own, whose rotators run on the test's clock.
+type rotators struct {
 	*testing.T
 	name string
 	now  time.Time
 }
 
-func newKeepers(t *testing.T, annotations string) *keepers {
+func newRotators(t *testing.T, annotations string) *rotators {
 	t.Helper()
-	k := &keepers{T: t, name: env.Namespace(t), now: time.Now()}
+	r := &rotators{T: t, name: env.Namespace(t), now: time.Now()}
 	env.Apply(t, "", fmt.Sprintf(`
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
@@ -37,107 +37,107 @@ webhooks:
 - name: never.example.com
   admissionReviewVersions: [v1]
   sideEffects: None
-  clientConfig: {service: {namespace: %[1]s, name: hook, path: /validate}}`, k.name, annotations))
-	return k
+  clientConfig: {service: {namespace: %[1]s, name: hook, path: /validate}}`, r.name, annotations))
+	return r
 }
 
-func (k *keepers) keeper(source certs.Source, url string) *certs.Keeper {
-	return certs.NewKeeper(source, certs.Publisher{Client: env.Client, Configuration: k.name, Service: client.ObjectKey{Namespace: k.name, Name: "hook"}, URL: url})
+func (r *rotators) rotator(source certs.Source, url string) *certs.Rotator {
+	return certs.NewRotator(source, certs.Publisher{Client: env.Client, Configuration: r.name, Service: client.ObjectKey{Namespace: r.name, Name: "hook"}, URL: url})
 }
 
-func (k *keepers) ownSource() certs.Source {
-	return &certs.SecretSource{Client: env.Client, Secret: client.ObjectKey{Namespace: k.name, Name: "ca"}, Hosts: []string{"hook.svc"}}
+func (r *rotators) ownSource() certs.Source {
+	return &certs.SecretSource{Client: env.Client, Secret: client.ObjectKey{Namespace: r.name, Name: "ca"}, Hosts: []string{"hook.svc"}}
 }
 
-func (k *keepers) published() admissionv1.WebhookClientConfig {
+func (r *rotators) published() admissionv1.WebhookClientConfig {
 	var hooks admissionv1.ValidatingWebhookConfiguration
-	testenv.Must(k, env.Get(k, "", k.name, &hooks))
+	testenv.Must(r, env.Get(r, "", r.name, &hooks))
 	return hooks.Webhooks[0].ClientConfig
 }
 
-// after moves the clock on, and syncs each keeper.
-func (k *keepers) after(period time.Duration, all ...*certs.Keeper) {
-	k.Helper()
-	k.now = k.now.Add(period)
-	for _, keeper := range all {
-		_, err := keeper.Sync(k.Context(), k.now)
-		testenv.Must(k, err)
+// after moves the clock on, and syncs each rotator.
+func (r *rotators) after(period time.Duration, all ...*certs.Rotator) {
+	r.Helper()
+	r.now = r.now.Add(period)
+	for _, rotator := range all {
+		_, err := rotator.Sync(r.Context(), r.now)
+		testenv.Must(r, err)
 	}
 }
 
-// wantTrusted fails unless each keeper is ready with a certificate that bundle vouches for now.
-func (k *keepers) wantTrusted(bundle []byte, all ...*certs.Keeper) {
-	k.Helper()
+// wantTrusted fails unless each rotator is ready with a certificate that bundle vouches for now.
+func (r *rotators) wantTrusted(bundle []byte, all ...*certs.Rotator) {
+	r.Helper()
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(bundle)
-	for _, keeper := range all {
-		testenv.Must(k, keeper.Ready(k.now))
-		served, err := keeper.GetCertificate(nil)
-		testenv.Must(k, err)
-		_, err = served.Leaf.Verify(x509.VerifyOptions{Roots: roots, CurrentTime: k.now, DNSName: "hook.svc"})
-		testenv.Must(k, err)
+	for _, rotator := range all {
+		testenv.Must(r, rotator.Ready(r.now))
+		served, err := rotator.GetCertificate(nil)
+		testenv.Must(r, err)
+		_, err = served.Leaf.Verify(x509.VerifyOptions{Roots: roots, CurrentTime: r.now, DNSName: "hook.svc"})
+		testenv.Must(r, err)
 	}
 }
 
-func (k *keepers) wantAuthorities(want int) {
-	k.Helper()
-	if got := len(cabundle.Parse(k.published().CABundle)); got != want {
-		k.Fatalf("%d authorities are published, want %d", got, want)
+func (r *rotators) wantAuthorities(want int) {
+	r.Helper()
+	if got := len(cabundle.Parse(r.published().CABundle)); got != want {
+		r.Fatalf("%d authorities are published, want %d", got, want)
 	}
 }
 
 func TestCertificatesAreTrustedThroughoutYears(t *testing.T) {
-	k := newKeepers(t, "")
-	a, b := k.keeper(k.ownSource(), ""), k.keeper(k.ownSource(), "")
-	k.after(0, a, b)
-	if a.Ready(k.now) == nil {
+	r := newRotators(t, "")
+	a, b := r.rotator(r.ownSource(), ""), r.rotator(r.ownSource(), "")
+	r.after(0, a, b)
+	if a.Ready(r.now) == nil {
 		t.Error("it is ready before the API server can have taken in the bundle")
 	}
-	k.after(time.Second, a, b)
-	first := k.published().CABundle
+	r.after(time.Second, a, b)
+	first := r.published().CABundle
 	for range 8 * 365 / 70 {
 		// An API server may still go by the bundle of a moment ago.
-		before := k.published().CABundle
-		for _, keeper := range []*certs.Keeper{a, b} {
-			k.after(35*day, keeper)
-			k.wantTrusted(before, a, b)
-			before = k.published().CABundle
-			k.after(10*time.Second, keeper)
-			k.wantTrusted(before, a, b)
-			k.wantTrusted(k.published().CABundle, a, b)
+		before := r.published().CABundle
+		for _, rotator := range []*certs.Rotator{a, b} {
+			r.after(35*day, rotator)
+			r.wantTrusted(before, a, b)
+			before = r.published().CABundle
+			r.after(10*time.Second, rotator)
+			r.wantTrusted(before, a, b)
+			r.wantTrusted(r.published().CABundle, a, b)
 		}
 	}
-	k.wantAuthorities(1)
-	if string(first) == string(k.published().CABundle) {
+	r.wantAuthorities(1)
+	if string(first) == string(r.published().CABundle) {
 		t.Error("the authority was never replaced")
 	}
 }
 
 func TestCertificatesHeal(t *testing.T) {
-	for name, harm := range map[string]func(*keepers){
-		"an expired leaf":      func(k *keepers) { k.now = k.now.Add(100 * day) },
-		"an expired authority": func(k *keepers) { k.now = k.now.Add(11 * 365 * day) },
-		"a Secret with rubbish": func(k *keepers) {
+	for name, harm := range map[string]func(*rotators){
+		"an expired leaf":      func(r *rotators) { r.now = r.now.Add(100 * day) },
+		"an expired authority": func(r *rotators) { r.now = r.now.Add(11 * 365 * day) },
+		"a Secret with rubbish": func(r *rotators) {
 			var secret corev1.Secret
-			testenv.Must(k, env.Get(k, k.name, "ca", &secret))
+			testenv.Must(r, env.Get(r, r.name, "ca", &secret))
 			secret.Data["tls.key"] = []byte("rubbish")
-			testenv.Must(k, env.Client.Update(k.Context(), &secret))
+			testenv.Must(r, env.Client.Update(r.Context(), &secret))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			k := newKeepers(t, "")
-			keeper := k.keeper(k.ownSource(), "")
-			k.after(0, keeper)
-			k.after(time.Second, keeper)
-			harm(k)
-			if expired := k.now.After(keeper.Expiry()); (keeper.Ready(k.now) != nil) != expired {
-				t.Errorf("readiness is %v, with the certificate expired: %t", keeper.Ready(k.now), expired)
+			r := newRotators(t, "")
+			rotator := r.rotator(r.ownSource(), "")
+			r.after(0, rotator)
+			r.after(time.Second, rotator)
+			harm(r)
+			if expired := r.now.After(rotator.Expiry()); (rotator.Ready(r.now) != nil) != expired {
+				t.Errorf("readiness is %v, with the certificate expired: %t", rotator.Ready(r.now), expired)
 			}
 			for _, period := range []time.Duration{0, 10 * time.Second, time.Hour} {
-				k.after(period, keeper)
-				k.wantTrusted(k.published().CABundle, keeper)
+				r.after(period, rotator)
+				r.wantTrusted(r.published().CABundle, rotator)
 			}
-			k.wantAuthorities(1)
+			r.wantAuthorities(1)
 		})
 	}
 }
@@ -155,33 +155,33 @@ func supply(t *testing.T, folder string) certs.Source {
 }
 
 func TestASuppliedCertificateIsFollowed(t *testing.T) {
-	k, folder := newKeepers(t, ""), t.TempDir()
-	keeper := k.keeper(supply(t, folder), "")
-	k.after(0, keeper)
-	k.after(time.Second, keeper)
-	old := k.published().CABundle
+	r, folder := newRotators(t, ""), t.TempDir()
+	rotator := r.rotator(supply(t, folder), "")
+	r.after(0, rotator)
+	r.after(time.Second, rotator)
+	old := r.published().CABundle
 	supply(t, folder)
-	k.after(time.Second, keeper)
-	k.wantTrusted(old, keeper)
-	k.wantAuthorities(2)
-	k.after(10*time.Second, keeper)
-	k.wantTrusted([]byte(testenv.ReadFile(t, filepath.Join(folder, "ca.crt"))), keeper)
+	r.after(time.Second, rotator)
+	r.wantTrusted(old, rotator)
+	r.wantAuthorities(2)
+	r.after(10*time.Second, rotator)
+	r.wantTrusted([]byte(testenv.ReadFile(t, filepath.Join(folder, "ca.crt"))), rotator)
 }
 
 func TestTheBundleIsLeftToAnInjector(t *testing.T) {
-	k := newKeepers(t, "cert-manager.io/inject-ca-from: a/b")
-	k.after(0, k.keeper(supply(t, t.TempDir()), ""))
-	k.wantAuthorities(0)
+	r := newRotators(t, "cert-manager.io/inject-ca-from: a/b")
+	r.after(0, r.rotator(supply(t, t.TempDir()), ""))
+	r.wantAuthorities(0)
 }
 
 func TestTheServiceIsCalledAgainAfterARunOutside(t *testing.T) {
-	k := newKeepers(t, "")
-	k.after(0, k.keeper(k.ownSource(), "https://127.0.0.1:9443/"))
-	if url := k.published().URL; url == nil || *url != "https://127.0.0.1:9443/validate" {
-		t.Fatalf("got %+v, want the URL with the webhook's path", k.published())
+	r := newRotators(t, "")
+	r.after(0, r.rotator(r.ownSource(), "https://127.0.0.1:9443/"))
+	if url := r.published().URL; url == nil || *url != "https://127.0.0.1:9443/validate" {
+		t.Fatalf("got %+v, want the URL with the webhook's path", r.published())
 	}
-	k.after(0, k.keeper(k.ownSource(), ""))
-	if service := k.published().Service; service == nil || service.Name != "hook" || *service.Path != "/validate" {
-		t.Errorf("got %+v, want the Service with the webhook's path", k.published())
+	r.after(0, r.rotator(r.ownSource(), ""))
+	if service := r.published().Service; service == nil || service.Name != "hook" || *service.Path != "/validate" {
+		t.Errorf("got %+v, want the Service with the webhook's path", r.published())
 	}
 }
