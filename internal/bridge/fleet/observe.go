@@ -7,7 +7,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -20,6 +19,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
+	"github.com/otelkeeper/otelkeeper/internal/core/status"
 )
 
 // podPage bounds how many whole pods are in memory at once: one page is read while the next is fetched.
@@ -73,9 +73,8 @@ func (f *Fleet) observe(ctx context.Context, object *unstructured.Unstructured) 
 		return Collector{}, err
 	}
 	state := Collector{Key: keyOf(col), Created: col.CreationTimestamp.Time, Replicas: col.Status.Scale.StatusReplicas}
-	stalled := meta.FindStatusCondition(col.Status.Conditions, v1beta1.ConditionStalled)
-	if stalled != nil && stalled.Status == metav1.ConditionTrue && col.Status.ObservedGeneration == col.Generation {
-		state.Stalled = stalled.Message
+	if current := status.Of(col); current.Phase == status.Stalled {
+		state.Stalled = current.Message
 	}
 	object.SetManagedFields(nil)
 	if col.Spec.Config.IsString() {

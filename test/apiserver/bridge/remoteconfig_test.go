@@ -178,9 +178,11 @@ func TestAConfigThatTheOperatorCannotRunIsAFailure(t *testing.T) {
 
 	a := s.get(t, "a")
 	a.Status.ObservedGeneration = a.Generation
-	a.Status.Conditions = []metav1.Condition{{
-		Type: v1beta1.ConditionStalled, Status: metav1.ConditionTrue, Reason: "RolledBack", Message: "invalid keys: verbositi", LastTransitionTime: metav1.Now(),
-	}}
+	const why = "invalid keys: verbositi"
+	a.Status.Conditions = []metav1.Condition{
+		{Type: v1beta1.ConditionReady, Status: metav1.ConditionFalse, Reason: "RolledBack", Message: why, LastTransitionTime: metav1.Now()},
+		{Type: v1beta1.ConditionStalled, Status: metav1.ConditionTrue, Reason: "RolledBack", Message: why, LastTransitionTime: metav1.Now()},
+	}
 	testenv.Must(t, env.Client.Status().Update(t.Context(), a))
 	server.awaitStatus(t, config, failed, "invalid keys: verbositi")
 
