@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
@@ -23,6 +24,8 @@ import (
 const (
 	// policyRetry is how soon the policies are listed again after a failure, or with no CRD.
 	policyRetry = 5 * time.Second
+	// policyRelist is how often they are listed although the watch is well. It would not show a restore of etcd.
+	policyRelist = 10 * time.Minute
 	// policyBatch is the least time between two updates. Each validates every policy, so one
 	// update for each of a thousand new policies would take seconds.
 	policyBatch = 100 * time.Millisecond
@@ -80,8 +83,10 @@ func (w *PolicyWatcher) Start(ctx context.Context) error {
 	return nil
 }
 
-// follow keeps the policies current until a list or a watch fails.
+// follow keeps the policies current until a list or a watch fails, or it is time to list again.
 func (w *PolicyWatcher) follow(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, policyRelist)
+	defer cancel()
 	// latest holds the newest set of policies that has yet to be published.
 	latest := make(chan []any, 1)
 	store := &cache.UndeltaStore{
@@ -126,7 +131,13 @@ func (w *PolicyWatcher) listWatch() *cache.ListWatch {
 			return list, w.client.List(ctx, list)
 		},
 		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-			return w.client.Watch(ctx, kube.Policy.NewList(), &client.ListOptions{Raw: &options})
+			watcher, err := w.client.Watch(ctx, kube.Policy.NewList(), &client.ListOptions{Raw: &options})
+			if utilnet.IsConnectionRefused(err) || apierrors.IsTooManyRequests(err) {
+				// The reflector knows these two by their type. It would retry them itself, in silence and
+				// up to a minute apart, while pods are admitted under old policies.
+				return nil, errors.New(err.Error())
+			}
+			return watcher, err
 		},
 	}
 }

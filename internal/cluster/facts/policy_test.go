@@ -3,6 +3,7 @@ package facts
 import (
 	"context"
 	"errors"
+	"syscall"
 	"testing"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -33,7 +34,8 @@ func TestPoliciesThatCannotBeListed(t *testing.T) {
 	}{
 		"the CRD is missing":   {&meta.NoKindMatchError{}, true, true},
 		"the right is missing": {apierrors.NewForbidden(schema.GroupResource{}, "", errors.New("no")), true, false},
-		"the server is away":   {errors.New("connection refused"), false, false},
+		"the server is away":   {syscall.ECONNREFUSED, false, false},
+		"the server is busy":   {apierrors.NewTooManyRequests("later", 1), false, false},
 	} {
 		w := NewPolicyWatcher(failingList{err: c.err}, "own")
 		_ = w.follow(t.Context())
