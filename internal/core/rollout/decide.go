@@ -62,6 +62,8 @@ type Decision struct {
 
 	// RollsBack is true if applying Object begins a rollback.
 	RollsBack bool
+	// NoWayBack says why the last good template cannot be kept, if there was one to keep.
+	NoWayBack error
 	// Warnings say what was left as it is, and why.
 	Warnings []string
 	// Recheck, if set, is when the decision may change even though nothing else does.
@@ -72,13 +74,22 @@ type Decision struct {
 
 // Decide makes one transition, and returns the workload for the new state.
 func Decide(in Situation) (Decision, error) {
-	switch {
-	case in.Workload == nil:
+	if in.Workload == nil {
 		return resume(in, in.Deleted.State), nil
-	case in.NewTemplate():
-		return saveLastGood(in, next(in))
+	}
+	state, saveRunning := next(in)
+	switch {
+	case saveRunning:
+		return saveLastGood(in, state, snapshotOf(in.Live.Object, in.Workload))
+	case in.NewTemplate() && state.LastGood != "":
+		// The way back stays the same, but this edit may overwrite config that the last one did not.
+		lastGood, err := Unpack(state.LastGood)
+		if err != nil {
+			return withNoWayBack(in, err), nil
+		}
+		return saveLastGood(in, state, lastGood)
 	default:
-		return resume(in, next(in)), nil
+		return resume(in, state), nil
 	}
 }
 
@@ -89,20 +100,23 @@ func resume(in Situation, state State) Decision {
 	}
 	lastGood, err := Unpack(state.LastGood)
 	if err != nil {
-		return withNoWayBack(in)
+		return withNoWayBack(in, err)
 	}
 	return shape(in, state, lastGood)
 }
 
 // withNoWayBack applies the rendered template. The change is as safe as the workload's own strategy.
-func withNoWayBack(in Situation) Decision { return shape(in, State{}, Snapshot{}) }
+func withNoWayBack(in Situation, cause error) Decision {
+	decision := shape(in, State{}, Snapshot{})
+	decision.NoWayBack = cause
+	return decision
+}
 
 // saveLastGood decides for the first state of a new template. It puts into that state all that a
 // rollback will need and the rollout would destroy.
-func saveLastGood(in Situation, state State) (Decision, error) {
-	lastGood, found := lastGoodFor(in, state)
-	if !found {
-		return withNoWayBack(in), nil
+func saveLastGood(in Situation, state State, lastGood Snapshot) (Decision, error) {
+	if !lastGood.canBeApplied() {
+		return withNoWayBack(in, errRepeatsKey), nil
 	}
 
 	// Most ConfigMaps are named after their content, and outlive a rollout. Some keep their name.
@@ -115,7 +129,7 @@ func saveLastGood(in Situation, state State) (Decision, error) {
 	var err error
 	state.LastGood, err = lastGood.Pack()
 	if errors.Is(err, ErrTooLarge) {
-		return withNoWayBack(in), nil
+		return withNoWayBack(in, err), nil
 	}
 	if err != nil {
 		return Decision{}, err
@@ -124,23 +138,10 @@ func saveLastGood(in Situation, state State) (Decision, error) {
 	decision := shape(in, state, lastGood)
 	if savesConfig {
 		// ConfigMaps are applied before the workload, so a stop in between would lose the old config.
-		// The checkpoint is a rollback whose retry is due: the next pass of any leader goes on from it.
+		// Nothing has failed, but this hold does what the checkpoint needs: it keeps the old template.
+		// And as it has no RetryAt, the next pass of any leader lifts it and rolls forward.
 		state.Hold = RolledBack
 		decision.Checkpoint = shape(in, state, lastGood).Object
 	}
 	return decision, nil
-}
-
-// lastGoodFor returns the template that a new state can go back to, if there is one.
-func lastGoodFor(in Situation, state State) (Snapshot, bool) {
-	switch {
-	case state == State{}:
-		return Snapshot{}, false
-	case state.LastGood != "":
-		lastGood, err := Unpack(state.LastGood)
-		return lastGood, err == nil && lastGood.canBeApplied()
-	default:
-		running := snapshotOf(in.Live.Object, in.Workload)
-		return running, running.canBeApplied()
-	}
 }

@@ -22,14 +22,27 @@
 //	rolling out  the template is proven                      settled
 //	rolling out  the template fails                          rolled back
 //	rolled back  RetryAt comes, or rollback is turned off    rolling out
-//	either one   the spec renders yet another template       rolling out, with the same last good one
-//	either one   the spec renders the last good template     settled
+//	rolling out  the spec renders yet another template       rolling out, with the same last good one
+//	rolled back  the spec renders yet another template       rolling out, with the same last good one
+//	rolling out  the spec renders the last good template     settled
+//	rolled back  the spec renders the last good template     settled
 //	upstream's   we first see it, and the spec is unedited   adopted
 //	adopted      the spec renders a new template             as from settled
 //	adopted      its pods only fail                          settled: our template may run where it cannot
 //
 // While the spec is invalid, no template is rendered. A rollout that is under way is still rolled
 // back if it fails, and nothing else moves (invalid.go).
+//
+// # Hashes
+//
+// Templates are compared by hash, since a running one has gained the API server's defaults.
+//
+//	Rendered.Hash          what the spec asks for now
+//	Workload.TemplateHash  what the workload runs
+//	State.Hash             what the spec asked for when this state began
+//	State.LastGoodHash     what a rollback goes back to
+//
+// A template is new if Rendered.Hash differs from State.Hash or, once settled, from TemplateHash.
 //
 // # Reading order
 //

@@ -19,7 +19,8 @@ func DecideWhileInvalid(in Situation, applied kube.Object, size *int32) Decision
 	case w.NeedsResize(size):
 		setReplicas(applied, size)
 	case w.hasPredecessorsSize():
-		// The applied size is the autoscaler's. Taken for the spec's, it would end the yielding.
+		// The applied size is the autoscaler's. If it passed for the spec's, that would look like an
+		// edit of spec.replicas, and we would take the size back from the autoscaler.
 		setReplicas(applied, w.State.YieldedReplicas)
 	}
 	in.Rendered = Rendered{Object: applied, Hash: w.TemplateHash, Container: in.Rendered.Container, fromCluster: true}
@@ -33,5 +34,6 @@ func nextWhileInvalid(in Situation) State {
 		return w.State
 	}
 	in.Rendered.Hash = w.TemplateHash
-	return next(in)
+	state, _ := next(in) // The template is not new, so there is none to save.
+	return state
 }

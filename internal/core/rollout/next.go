@@ -9,9 +9,9 @@ const (
 	longestRetry = time.Hour
 )
 
-// next makes one transition of a workload that exists. A state with a Hash and no LastGood asks for
-// the running template to be saved.
-func next(in Situation) State {
+// next makes one transition of a workload that exists. If saveRunning is true, the workload's
+// template must be packed into the state's LastGood.
+func next(in Situation) (_ State, saveRunning bool) {
 	state := in.Workload.State
 	state.YieldedReplicas = nil // The size is decided apart, in replicas.go.
 
@@ -24,34 +24,34 @@ func next(in Situation) State {
 
 	switch {
 	case in.Adoptable && in.Workload.targetHash() == "":
-		return State{Hash: in.Rendered.Hash, Hold: Adopted}
+		return State{Hash: in.Rendered.Hash, Hold: Adopted}, true
 	case in.NewTemplate():
 		return begin(state, in)
 	case state.Hold == Adopted && in.Proof.Down:
 		// Our template has the config's migrations, and so may run where upstream's cannot.
-		return State{}
+		return State{}, false
 	case state.Hold == RolledBack:
-		return retryIfDue(state, in)
+		return retryIfDue(state, in), false
 	case state.rollingOut() && in.Proof.Failure != "" && !in.NoRollback:
-		return rollBack(state, in)
+		return rollBack(state, in), false
 	}
-	return state
+	return state, false
 }
 
 // begin starts the rollout of a new template.
-func begin(state State, in Situation) State {
+func begin(state State, in Situation) (_ State, saveRunning bool) {
 	switch {
 	case state.protectsOldPods() && state.LastGoodHash == in.Rendered.Hash:
 		// The edit was undone, and the last good template needs no second proof.
-		return State{}
+		return State{}, false
 	case state.protectsOldPods():
 		// The running template may be the unproven one, which must not become the way back.
-		return State{Hash: in.Rendered.Hash, LastGood: state.LastGood, LastGoodHash: state.LastGoodHash}
+		return State{Hash: in.Rendered.Hash, LastGood: state.LastGood, LastGoodHash: state.LastGoodHash}, false
 	case in.Proof.Serving:
-		return State{Hash: in.Rendered.Hash, LastGoodHash: in.Workload.TemplateHash}
+		return State{Hash: in.Rendered.Hash, LastGoodHash: in.Workload.TemplateHash}, true
 	default:
 		// Nothing is serving, so there is nothing to go back to.
-		return State{}
+		return State{}, false
 	}
 }
 

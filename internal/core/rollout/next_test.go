@@ -56,11 +56,10 @@ func TestNext(t *testing.T) {
 			if c.Proof != nil {
 				proof = *c.Proof
 			}
-			got := next(Situation{
+			got, capture := next(Situation{
 				Rendered: Rendered{Hash: c.Hash}, Workload: c.workload(), Proof: proof,
 				Adoptable: c.Adoptable, NoRollback: c.NoRollback, Now: noon,
 			})
-			capture := got.Hash != "" && got.LastGood == ""
 			if diff := cmp.Diff(c.Want, got); diff != "" || capture != c.Capture {
 				t.Errorf("capture = %t, want %t; state (-want +got):\n%s", capture, c.Capture, diff)
 			}

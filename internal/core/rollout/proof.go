@@ -25,7 +25,8 @@ func ProofFromPods(w *Workload, pods []Pod) Proof {
 	proof.Proven = w.TemplateHash == w.targetHash() && w.allUpdated() && mostAvailable
 
 	// Where more new pods run than fail, the fault is with a node and not with the template.
-	if updated := countPods(pods, w.targetHash()); updated.failing >= updated.ready {
+	updated := countPods(pods, w.targetHash())
+	if updated.failing > 0 && updated.failing >= updated.ready {
 		proof.Failure = updated.failure
 	}
 	return proof

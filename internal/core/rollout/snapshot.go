@@ -72,6 +72,8 @@ func (s *Snapshot) saveConfig(live, rendered map[string]ConfigData) (saved bool)
 	return saved
 }
 
+var errRepeatsKey = errors.New("the pod template lists a variable, a port or a host alias twice")
+
 // canBeApplied is false for what upstream's plain updates accept and server-side apply refuses: a
 // variable, a port or a host alias that is listed twice.
 func (s Snapshot) canBeApplied() bool {

@@ -1,13 +1,15 @@
 // Package children makes the cluster hold what a resource's plan asks for. It reads and writes, and
 // leaves the decisions about pod templates to core/rollout, which describes their states.
 //
-// One pass has four steps, and their order matters:
+// One pass has five steps, and their order matters:
 //
 //  1. Decide on the workload (workload.go). The other children are shaped to suit the decision.
-//  2. Apply what pods need to start: their ServiceAccount, rights, config and Service (others.go).
-//     If one of these fails the workload is left as it is, since new pods would fail too.
-//  3. Apply the workload, and then the remaining children.
-//  4. Prune what the plan no longer holds (prune.go), unless a write failed: the successor of the
+//  2. Save on the workload any config that the next step overwrites, and a rollback would need.
+//  3. Apply what pods need to start: their ServiceAccount, config and Service (others.go). If one of
+//     these fails the workload is left as it is, since new pods would fail too. Rights are applied
+//     here as well, but pods start without them, so their refusal only shows in status.
+//  4. Apply the workload, and then the remaining children.
+//  5. Prune what the plan no longer holds (prune.go), unless a write failed: the successor of the
 //     child that would go may be the one that is missing.
 //
 // A plan with errors has no objects, and takes the shorter way in invalid.go.
@@ -117,6 +119,12 @@ func (p *pass) sync(ctx context.Context, plan objects.Plan) error {
 			return err
 		}
 		p.reportDecision(step.decision)
+		if step.decision.Checkpoint != nil {
+			step.current, err = p.applyCheckpoint(ctx, kind, step)
+			if err != nil {
+				return err
+			}
+		}
 		needs = p.needs(step.decision, step.current.Record)
 	}
 

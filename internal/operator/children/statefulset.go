@@ -32,7 +32,7 @@ func (p *pass) replaceStatefulSet(ctx context.Context, step workloadStep) error 
 	if err := apply.Delete(ctx, p.client, old, client.PropagationPolicy(metav1.DeletePropagationOrphan)); err != nil {
 		return err
 	}
-	noteRollback(ctx, step.decision)
+	noteApplied(ctx, step.decision)
 	return fmt.Errorf("StatefulSet %s is being replaced while its pods keep running: %w", name, apply.ErrWaiting)
 }
 

@@ -31,7 +31,7 @@ type workloadStep struct {
 	current apply.Live
 }
 
-// decideWorkload decides on the plan's workload. It writes nothing but the decision's checkpoint.
+// decideWorkload decides on the plan's workload. It writes nothing.
 func (p *pass) decideWorkload(ctx context.Context, kind *objects.ChildKind, object kube.Object, plan objects.Plan) (workloadStep, error) {
 	rendered, err := rollout.NewRendered(object, plan, p.owner.Container)
 	if err != nil {
@@ -52,12 +52,7 @@ func (p *pass) decideWorkload(ctx context.Context, kind *objects.ChildKind, obje
 	if err != nil {
 		return workloadStep{}, err
 	}
-	step, err := p.decide(kind, in, current)
-	if err != nil || step.decision.Checkpoint == nil {
-		return step, err
-	}
-	step.current, err = p.applyCheckpoint(ctx, kind, step)
-	return step, err
+	return p.decide(kind, in, current)
 }
 
 func (p *pass) decide(kind *objects.ChildKind, in rollout.Situation, current apply.Live) (workloadStep, error) {
@@ -150,15 +145,19 @@ func (p *pass) applyWorkload(ctx context.Context, step workloadStep) (*index.Rec
 
 	// Someone may delete the workload, and its annotation with it.
 	p.deleted.remember(p.owner, rollout.Deleted{State: step.decision.State})
-	noteRollback(ctx, step.decision)
+	noteApplied(ctx, step.decision)
 	p.report(written.Record)
 	return written.Record, p.deleteStuckPod(ctx, written.Record)
 }
 
-func noteRollback(ctx context.Context, decision rollout.Decision) {
+// noteApplied logs and counts what is news about a decision that has been carried out.
+func noteApplied(ctx context.Context, decision rollout.Decision) {
 	if decision.RollsBack {
 		rollbacks.Inc()
 		log.FromContext(ctx).Info("Rolled back to the last good template", "cause", decision.State.Failure)
+	}
+	if decision.NoWayBack != nil {
+		log.FromContext(ctx).Info("This rollout cannot be rolled back", "cause", decision.NoWayBack.Error())
 	}
 }
 
