@@ -32,9 +32,10 @@ type Needs struct {
 
 // Needs returns what the pods of w need under this decision. w is nil if there is no workload yet.
 func (d Decision) Needs(w *Workload, pods []Pod) Needs {
-	n := Needs{oldPods: d.State.protectsOldPods(), mounted: MountedConfigMaps(&d.lastGood.Template.Spec)}
-	if d.State.Hold == RolledBack {
-		n.restored = d.lastGood.ConfigMaps
+	n := Needs{
+		oldPods:  d.State.protectsOldPods(),
+		restored: d.RestoredConfig(),
+		mounted:  MountedConfigMaps(&d.lastGood.Template.Spec),
 	}
 	if w == nil {
 		return n
@@ -47,6 +48,14 @@ func (d Decision) Needs(w *Workload, pods []Pod) Needs {
 		n.mounted = append(n.mounted, pod.ConfigMaps...)
 	}
 	return n
+}
+
+// RestoredConfig returns, by name, the data that ConfigMaps must have during a rollback.
+func (d Decision) RestoredConfig() map[string]ConfigData {
+	if d.State.Hold != RolledBack {
+		return nil
+	}
+	return d.lastGood.ConfigMaps
 }
 
 // Adjust makes a rendered child suit the template and the selector that the workload really has.

@@ -2,15 +2,21 @@ package children
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/rollout"
+	"github.com/otelkeeper/otelkeeper/internal/operator/apply"
 	"github.com/otelkeeper/otelkeeper/internal/operator/index"
 )
 
 // syncWhileInvalid looks after the workload of a resource whose spec is invalid. Scaling still works,
-// and a rollout that was under way is still rolled back if it fails. No other child is touched.
+// and a rollout that was under way is still rolled back if it fails. Of the other children,
+// only the config that such a rollback needs is touched.
 func (p *pass) syncWhileInvalid(ctx context.Context, cached *index.Record) error {
 	if cached.AppliedHash == "" {
 		return p.resizeUnadopted(ctx, cached)
@@ -40,6 +46,29 @@ func (p *pass) syncWhileInvalid(ctx context.Context, cached *index.Record) error
 	if err != nil {
 		return err
 	}
+	// The config goes first: once the workload says that it is rolled back, no pass comes this way again.
+	if err := p.restoreConfig(ctx, decision.RestoredConfig()); err != nil {
+		return err
+	}
 	_, err = p.applyWorkload(ctx, workloadStep{decision, manifest, current})
 	return err
+}
+
+// restoreConfig puts the last good data back. With no plan there is no manifest to apply, so it
+// patches. That counts as drift, which the first pass over a valid spec repairs.
+func (p *pass) restoreConfig(ctx context.Context, restored map[string]rollout.ConfigData) error {
+	// Whoever can edit the workload can put any name into its state, so go by our own children.
+	for _, child := range p.index.Children(p.applier.OwnerName()) {
+		if child.Kind != objects.ConfigMaps || restored[child.Name] == nil {
+			continue
+		}
+		patch, err := json.Marshal(map[string]rollout.ConfigData{"data": restored[child.Name]})
+		if err == nil {
+			err = p.client.Patch(ctx, child.Stub(), client.RawPatch(types.MergePatchType, patch), apply.AsUs)
+		}
+		if client.IgnoreNotFound(err) != nil {
+			return fmt.Errorf("put back ConfigMap %s: %w", child.Name, err)
+		}
+	}
+	return nil
 }

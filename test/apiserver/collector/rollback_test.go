@@ -134,12 +134,9 @@ func TestATemplateThatTheAPIServerRefusesCostsNothing(t *testing.T) {
 	awaitObject(f, "otel-collector", portsAre("otlp-grpc=4317 next-5000-tcp=5000"))
 }
 
-// The link to an allocator changes the config and not the ConfigMap's name.
-func TestConfigChangedUnderOneNameIsRolledBackToo(t *testing.T) {
-	t.Parallel()
-	f := newFixture(t)
-	spec := func(image, interval string) string {
-		return fmt.Sprintf(`
+// withAllocator is a spec in which the interval changes the config and not the ConfigMap's name.
+func withAllocator(image, interval string) string {
+	return fmt.Sprintf(`
 mode: statefulset
 podManagementPolicy: OrderedReady
 replicas: 2
@@ -148,19 +145,25 @@ targetAllocator: {enabled: true, collectorTargetReloadInterval: %s}
 config:
   receivers: {prometheus: {config: {scrape_configs: [{job_name: a}]}}}
   exporters: {debug: {}}
-  service: {pipelines: {metrics: {receivers: [prometheus], exporters: [debug]}}}`, image, interval)
+  service: {pipelines: {metrics: {receivers: [prometheus], exporters: [debug]}}}
+`, image, interval)
+}
+
+func intervalIs(want string) func(*corev1.ConfigMap) error {
+	return func(c *corev1.ConfigMap) error {
+		return testenv.Equal("the config has "+want, strings.Contains(c.Data["collector.yaml"], "interval: "+want), true)
 	}
-	intervalIs := func(want string) func(*corev1.ConfigMap) error {
-		return func(c *corev1.ConfigMap) error {
-			return testenv.Equal("the config has "+want, strings.Contains(c.Data["collector.yaml"], "interval: "+want), true)
-		}
-	}
-	f.apply(spec("collector:1", "11s"))
+}
+
+func TestConfigChangedUnderOneNameIsRolledBackToo(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.apply(withAllocator("collector:1", "11s"))
 	f.run("Serving")
 	first := awaitObject[corev1.Pod](f, "otel-collector-0", nil)
 	config := rollout.MountedConfigMaps(&first.Spec)[0]
 
-	f.apply(spec("collector:crash", "22s"))
+	f.apply(withAllocator("collector:crash", "22s"))
 	awaitObject(f, config, intervalIs("22s"))
 	f.run("RolledBack")
 	awaitObject(f, config, intervalIs("11s"))
@@ -169,6 +172,32 @@ config:
 		return errors.Join(testenv.Equal("the image", pod.Spec.Containers[0].Image, "collector:1"),
 			testenv.Equal("the other pod", awaitObject[corev1.Pod](f, "otel-collector-0", nil).UID, first.UID))
 	})
+}
+
+func TestConfigIsRolledBackWhileTheSpecIsInvalid(t *testing.T) {
+	f := newFixture(t)
+	f.apply(withAllocator("collector:1", "11s"))
+	f.run("Serving")
+	config := rollout.MountedConfigMaps(&awaitObject[corev1.Pod](f, "otel-collector-0", nil).Spec)[0]
+	f.apply(withAllocator("collector:crash", "22s"))
+	awaitObject(f, "otel-collector-1", func(pod *corev1.Pod) error {
+		return testenv.Equal("the image", pod.Spec.Containers[0].Image, "collector:crash")
+	})
+	awaitObject(f, config, intervalIs("22s"))
+
+	operator.Stop(t)
+	env.Apply(t, f.namespace, f.manifest(withAllocator("collector:crash", "22s")+"autoscaler: {minReplicas: 1}"))
+	operator.Restart(t, flags)
+	f.awaitReason("InvalidSpec", "spec.autoscaler")
+	awaitObject(f, config, func(c *corev1.ConfigMap) error {
+		f.startPods()
+		return intervalIs("11s")(c)
+	})
+
+	// The config that was put back gives way to a valid edit, even to the very one that it replaced.
+	f.apply(withAllocator("collector:2", "22s"))
+	f.run("Serving")
+	awaitObject(f, config, intervalIs("22s"))
 }
 
 func TestAGoodEditReplacesAnOrderedPodThatNeverStarted(t *testing.T) {
