@@ -16,7 +16,7 @@ import (
 type view struct {
 	Image, Config string
 	Replicas      int32
-	// State is settled, rolling out, RolledBack or Adopted.
+	// State is complete, rolling out, RolledBack or Adopted.
 	State                 string
 	Checkpoint, RollsBack bool
 }
@@ -131,7 +131,7 @@ func TestRolloutStories(t *testing.T) {
 				if state.rollingOut() {
 					got.State = "rolling out"
 				} else if state == (State{}) {
-					got.State = "settled"
+					got.State = "complete"
 				}
 				step.Want.Replicas = max(step.Want.Replicas, 1)
 				if diff := cmp.Diff(step.Want, got); diff != "" {

@@ -9,7 +9,7 @@
 // # States
 //
 //	State        Stored                   The workload runs
-//	settled      nothing                  the template that is rendered from the spec
+//	complete     nothing                  the template that is rendered from the spec
 //	rolling out  LastGood                 the rendered template, which is not proven yet
 //	rolled back  LastGood, RolledBack     the last good template, until RetryAt
 //	adopted      LastGood, Adopted        the template that upstream wrote
@@ -17,18 +17,18 @@
 // # Transitions
 //
 //	From         When                                        To
-//	settled      the spec renders a new template             rolling out; the running template is saved
-//	settled      the same, but no pod is serving             settled: there is nothing to go back to
-//	rolling out  the template is proven                      settled
+//	complete     the spec renders a new template             rolling out; the running template is saved
+//	complete     the same, but no pod is serving             complete: there is nothing to go back to
+//	rolling out  the template is proven                      complete
 //	rolling out  the template fails                          rolled back
 //	rolled back  RetryAt comes, or rollback is turned off    rolling out
 //	rolling out  the spec renders yet another template       rolling out, with the same last good one
 //	rolled back  the spec renders yet another template       rolling out, with the same last good one
-//	rolling out  the spec renders the last good template     settled
-//	rolled back  the spec renders the last good template     settled
+//	rolling out  the spec renders the last good template     complete
+//	rolled back  the spec renders the last good template     complete
 //	upstream's   we first see it, and the spec is unedited   adopted
-//	adopted      the spec renders a new template             as from settled
-//	adopted      its pods only fail                          settled: our template may run where it cannot
+//	adopted      the spec renders a new template             as from complete
+//	adopted      its pods only fail                          complete: our template may run where it cannot
 //
 // While the spec is invalid, no template is rendered. A rollout that is under way is still rolled
 // back if it fails, and nothing else moves (invalid.go).
@@ -42,7 +42,7 @@
 //	State.Hash             what the spec asked for when this state began
 //	State.LastGoodHash     what a rollback goes back to
 //
-// A template is new if Rendered.Hash differs from State.Hash or, once settled, from TemplateHash.
+// A template is new if Rendered.Hash differs from State.Hash or, once complete, from TemplateHash.
 //
 // # Reading order
 //

@@ -20,7 +20,7 @@ const (
 	RolledBack Hold = "RolledBack"
 )
 
-// State is what a workload must remember. Once a rollout has settled, only YieldedReplicas remains.
+// State is what a workload must remember. Once a rollout is complete, only YieldedReplicas remains.
 // Releases store it in clusters: add fields, and never rename one.
 type State struct {
 	// Hash is that of the rendered template which this state is about.
@@ -37,7 +37,7 @@ type State struct {
 	LastGood     string `json:"lastGood,omitempty"`
 }
 
-// ParseState reads an annotation. One that cannot be read counts as settled, which at worst loses
+// ParseState reads an annotation. One that cannot be read counts as complete, which at worst loses
 // the way back from the rollout under way.
 func ParseState(annotation string) State {
 	var s State

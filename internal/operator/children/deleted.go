@@ -9,8 +9,9 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/rollout"
 )
 
-// deletedWorkloads keeps a copy of each unsettled rollout's state, for the case that its workload is
-// deleted: by us, to change an immutable field, or by someone else. It is lost when the leader stops.
+// deletedWorkloads keeps a copy of the state of each rollout that is under way, for the case that its
+// workload is deleted: by us, to change an immutable field, or by someone else. It is lost when the
+// leader stops.
 type deletedWorkloads struct {
 	mu      sync.Mutex
 	byOwner map[types.NamespacedName]remembered
