@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
-	"strings"
 	"testing"
 	"time"
 
@@ -75,7 +74,7 @@ func (c cluster) awaitPendingPod(t *testing.T, namespace, selector string) *core
 	var pods []corev1.Pod
 	testenv.Eventually(t, func() error {
 		pods = c.pendingPods(t, namespace, selector)
-		return equal("the number of pending pods with "+selector, len(pods), 1)
+		return testenv.Equal("the number of pending pods with "+selector, len(pods), 1)
 	})
 	return &pods[0]
 }
@@ -111,7 +110,7 @@ func (c cluster) awaitRestartPhase(t *testing.T, namespace, name, phase string) 
 	testenv.Eventually(t, func() error {
 		deployment = &appsv1.Deployment{}
 		testenv.Must(t, c.Get(t, namespace, name, deployment))
-		return contains("the last restart of "+name, deployment.Annotations[lastRestartKey], `"phase":"`+phase+`"`)
+		return testenv.Contains(deployment.Annotations[lastRestartKey], `"phase":"`+phase+`"`)
 	})
 	return deployment
 }
@@ -124,18 +123,4 @@ func annotationJSON(t *testing.T, object metav1.Object, key string) map[string]a
 		t.Fatalf("read %s of %s: %v", key, object.GetName(), err)
 	}
 	return members
-}
-
-func equal[T comparable](what string, got, want T) error {
-	if got != want {
-		return fmt.Errorf("%s is %v, want %v", what, got, want)
-	}
-	return nil
-}
-
-func contains(what, got, want string) error {
-	if !strings.Contains(got, want) {
-		return fmt.Errorf("%s is %q, want %q in it", what, got, want)
-	}
-	return nil
 }

@@ -50,7 +50,7 @@ func TestRecord(t *testing.T) {
 	// A status follows its pods within two seconds, so one that has stood for longer is final.
 	testenv.Eventually(t, func() error {
 		writes := c.Writes(t, testenv.Filter{User: testenv.OperatorUser, Since: time.Now().Add(-5 * time.Second)})
-		return equal("the number of recent writes", len(writes), 0)
+		return testenv.Equal("the number of recent writes", len(writes), 0)
 	})
 	operator.Stop(t)
 	if lines := operator.Errors(); len(lines) > 0 {
@@ -96,7 +96,7 @@ func (c cluster) awaitField(t *testing.T, namespace, object, path, text string) 
 	t.Helper()
 	testenv.Eventually(t, func() error {
 		got := c.kubectl(t, namespace, "get", object, "--ignore-not-found", "--output=jsonpath={"+path+"}")
-		return contains(path+" of "+object, got, text)
+		return testenv.Contains(got, text)
 	})
 }
 

@@ -77,7 +77,7 @@ func (r replay) testStatefulSetRollback(t *testing.T) {
 	})
 	testenv.Must(t, sameButForRollback(t, &after, &before))
 	// Claims that were read wrongly would have the StatefulSet replaced.
-	testenv.Must(t, equal("the StatefulSet's UID", after.UID, before.UID))
+	testenv.Must(t, testenv.Equal("the StatefulSet's UID", after.UID, before.UID))
 }
 
 // sameButForRollback checks the rollout annotation of a workload that has just been rolled back.
