@@ -37,6 +37,8 @@ type Collector struct {
 	// Problems stop it from working as written. Warnings do not.
 	Problems []string `json:"problems,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
+
+	needsAttention bool
 }
 
 // OfCollector explains col.
@@ -54,6 +56,13 @@ func OfCollector(ctx context.Context, o *preview.Operator, col *v1beta1.OpenTele
 		Problems: finding.Strings(plan.Errors),
 		Warnings: finding.Strings(slices.Concat(plan.Warnings, plan.Waiting)),
 	}
+	// A collector from a file has no condition, and no state to go by.
+	if state := status.Of(col); c.Ready != nil && state.NeedsAttention() {
+		c.needsAttention = true
+		if c.Ready.Status == metav1.ConditionTrue {
+			c.Warnings = append(c.Warnings, "status: is about an earlier spec. "+state.Message)
+		}
+	}
 	if kube.Unmanaged(col) {
 		c.Warnings = append(c.Warnings, "spec.managementState: is unmanaged, so what runs may differ from this")
 	}
@@ -69,7 +78,7 @@ func OfCollector(ctx context.Context, o *preview.Operator, col *v1beta1.OpenTele
 
 // Fine reports whether nothing needs attention.
 func (c *Collector) Fine() bool {
-	return len(c.Problems) == 0 && (c.Ready == nil || c.Ready.Status == metav1.ConditionTrue)
+	return len(c.Problems) == 0 && !c.needsAttention
 }
 
 func unwatched(namespace string) string {
