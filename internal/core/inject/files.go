@@ -22,7 +22,14 @@ func (j *job) mountsImage() bool { return j.Delivery == DeliveryImageVolume }
 func (j *job) injectFiles(files agentFiles) {
 	at := mountPath(j.Language)
 	mount := j.agentMount(j.agent, at, files.folder)
-	j.targets = slices.DeleteFunc(j.targets, func(t *target) bool { return !j.attach(t, []corev1.VolumeMount{mount}) })
+	var attached []*target
+	for _, t := range j.targets {
+		fits := j.attach(t, []corev1.VolumeMount{mount})
+		if fits {
+			attached = append(attached, t)
+		}
+	}
+	j.targets = attached
 	for _, t := range j.targets {
 		j.configure(t, t.Container, files.env)
 	}

@@ -62,7 +62,8 @@ func (j *job) attachJava(t *target) bool {
 		folders = append(folders, at+".extension-"+strconv.Itoa(i))
 		mounts = append(mounts, j.agentMount(extensionName(i), folders[i], extension.Dir))
 	}
-	if !j.attach(t, mounts) {
+	fits := j.attach(t, mounts)
+	if !fits {
 		return false
 	}
 	options := " -javaagent:" + at + "/javaagent.jar"

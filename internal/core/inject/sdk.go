@@ -30,7 +30,8 @@ var sdkOnly = language{
 	exporter: func(string) Exporter { return Exporter{} },
 	inject: func(j *job) {
 		for _, t := range j.targets {
-			if j.attach(t, nil) {
+			fits := j.attach(t, nil)
+			if fits {
 				j.configure(t, t.Container, runtimeEnv{})
 			}
 		}

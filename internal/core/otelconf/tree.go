@@ -16,10 +16,11 @@ func lookup(o object, path ...string) (any, bool) {
 	var value any = o
 	for _, key := range path {
 		parent, _ := value.(object)
-		var ok bool
-		if value, ok = parent[key]; !ok {
+		child, ok := parent[key]
+		if !ok {
 			return nil, false
 		}
+		value = child
 	}
 	return value, true
 }

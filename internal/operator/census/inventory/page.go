@@ -29,7 +29,8 @@ func eachPage[L metav1.ListInterface](
 		if err := visit(page); err != nil {
 			return "", err
 		}
-		if options.Continue = page.GetContinue(); options.Continue == "" {
+		options.Continue = page.GetContinue()
+		if options.Continue == "" {
 			return page.GetResourceVersion(), nil
 		}
 	}

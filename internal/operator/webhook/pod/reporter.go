@@ -74,7 +74,11 @@ func (r *Reporter) count(result inject.Result) {
 func (r *Reporter) announce(pod *corev1.Pod, owners []metav1.OwnerReference, result inject.Result) {
 	subject := eventSubject(pod, owners)
 	note := finding.Clip(strings.Join(result.Warnings(), "; "), maxNote-len(finding.Ellipsis))
-	if subject.Name == "" || !r.isNews(subject, note) {
+	if subject.Name == "" {
+		return
+	}
+	first := r.markAnnounced(subject, note)
+	if !first {
 		return
 	}
 	reason := "InjectionSkipped"
@@ -95,7 +99,8 @@ func firstReason(result inject.Result) inject.Reason {
 	return ""
 }
 
-func (r *Reporter) isNews(subject corev1.ObjectReference, note string) bool {
+// markAnnounced remembers an event for a while, and reports whether it was new.
+func (r *Reporter) markAnnounced(subject corev1.ObjectReference, note string) (first bool) {
 	type event struct {
 		subject corev1.ObjectReference
 		note    string
