@@ -53,7 +53,7 @@ var layers = map[string][]string{
 	"operator":  {"core", "cluster", "settings", "logging"},
 	"cli":       {"core", "cluster", "settings", "logging"},
 	"allocator": {"core", "logging"},
-	"bridge":    {"core", "cluster", "logging"},
+	"bridge":    {"core", "logging"},
 }
 
 func layerOf(path string) (layer string, internal bool) {

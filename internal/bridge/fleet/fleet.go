@@ -22,6 +22,7 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
 	"github.com/otelkeeper/otelkeeper/internal/bridge/config"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/bridge"
 )
 
@@ -35,7 +36,7 @@ const (
 	requestTimeout = 30 * time.Second
 )
 
-var collectors = v1beta1.GroupVersion.WithResource("opentelemetrycollectors")
+var collectors = kube.Collector.Resource()
 
 // Fleet is the collectors that one bridge can see. It is not safe for concurrent use.
 type Fleet struct {

@@ -12,14 +12,15 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/otelkeeper/otelkeeper/api/v1beta1"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects/collector"
 )
 
 // workloads gives the resource that runs each mode. A sidecar has none.
 var workloads = map[v1beta1.Mode]string{
-	v1beta1.ModeDeployment:  "deployments",
-	v1beta1.ModeDaemonSet:   "daemonsets",
-	v1beta1.ModeStatefulSet: "statefulsets",
+	v1beta1.ModeDeployment:  kube.Deployment.Plural,
+	v1beta1.ModeDaemonSet:   kube.DaemonSet.Plural,
+	v1beta1.ModeStatefulSet: kube.StatefulSet.Plural,
 }
 
 // Restart replaces the pods of every managed collector, as kubectl rollout restart does.

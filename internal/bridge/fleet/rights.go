@@ -9,7 +9,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/otelkeeper/otelkeeper/internal/cluster"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
@@ -18,7 +18,7 @@ import (
 func (f *Fleet) CheckRights(ctx context.Context, rules []rbacv1.PolicyRule) error {
 	var missing []rbacv1.PolicyRule
 	for _, rule := range rules {
-		for _, right := range cluster.Expand(rule) {
+		for _, right := range kube.RightsOf(rule) {
 			question := &authorizationv1.SelfSubjectAccessReview{}
 			question.Spec.ResourceAttributes = &right
 			review, err := f.reviews.Create(ctx, question, metav1.CreateOptions{})
@@ -38,7 +38,7 @@ func (f *Fleet) CheckRights(ctx context.Context, rules []rbacv1.PolicyRule) erro
 }
 
 // addRight joins a right to the last rule if that is about the same resource, so that the message names it once.
-func addRight(rules []rbacv1.PolicyRule, right cluster.Right) []rbacv1.PolicyRule {
+func addRight(rules []rbacv1.PolicyRule, right kube.Right) []rbacv1.PolicyRule {
 	resource := path.Join(right.Resource, right.Subresource)
 	if last := len(rules) - 1; last >= 0 && rules[last].APIGroups[0] == right.Group && rules[last].Resources[0] == resource {
 		rules[last].Verbs = append(rules[last].Verbs, right.Verb)

@@ -15,6 +15,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/deploy"
 	"github.com/otelkeeper/otelkeeper/internal/cli/installed"
 	"github.com/otelkeeper/otelkeeper/internal/cluster"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 // checkRights asks the API server, for each right in the shipped roles, whether the operator has it.
@@ -44,7 +45,7 @@ func (d *Doctor) checkRights(ctx context.Context) Check {
 	return OK.saying("ServiceAccount %s has all that it needs", account)
 }
 
-func describeRight(r cluster.Right) string {
+func describeRight(r kube.Right) string {
 	text := r.Verb + " " + path.Join(schema.GroupResource{Group: r.Group, Resource: r.Resource}.String(), r.Subresource)
 	if r.Namespace != "" {
 		return text + " in " + r.Namespace
@@ -52,12 +53,12 @@ func describeRight(r cluster.Right) string {
 	return text
 }
 
-func (d *Doctor) neededRights() ([]cluster.Right, error) {
+func (d *Doctor) neededRights() ([]kube.Right, error) {
 	objects, err := deploy.Objects(deploy.Options{Namespace: d.namespace, AutoRBACNamespaces: d.settings.Build.AutoRBACNamespaces})
 	if err != nil {
 		return nil, err
 	}
-	var rights []cluster.Right
+	var rights []kube.Right
 	for _, object := range objects {
 		if !strings.HasSuffix(object.GetKind(), "Role") {
 			continue
@@ -67,7 +68,7 @@ func (d *Doctor) neededRights() ([]cluster.Right, error) {
 			return nil, fmt.Errorf("decode role %s: %w", object.GetName(), err)
 		}
 		for _, rule := range role.Rules {
-			for _, right := range cluster.Expand(rule) {
+			for _, right := range kube.RightsOf(rule) {
 				for _, namespace := range d.namespacesOf(role, right) {
 					right.Namespace = namespace
 					rights = append(rights, right)
@@ -80,7 +81,7 @@ func (d *Doctor) neededRights() ([]cluster.Right, error) {
 
 // namespacesOf returns where a right is needed; "" is everywhere. With watched namespaces, the main
 // role's rights on what lies in a namespace are granted in those alone.
-func (d *Doctor) namespacesOf(role rbacv1.Role, right cluster.Right) []string {
+func (d *Doctor) namespacesOf(role rbacv1.Role, right kube.Right) []string {
 	if role.Namespace != "" || role.Name != installed.Name || len(d.settings.WatchNamespaces) == 0 || right.Name != "" {
 		return []string{role.Namespace}
 	}

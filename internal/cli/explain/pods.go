@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -113,23 +112,8 @@ func runningPods(ctx context.Context, reader client.Reader, workload preview.Wor
 		return nil, fmt.Errorf("list the workload's pods: %w", err)
 	}
 	return slices.DeleteFunc(list.Items, func(pod corev1.Pod) bool {
-		return !kube.Active(&pod) || !belongsTo(&pod, workload.Object)
+		return !kube.Active(&pod) || !kube.BelongsTo(&pod, workload.Object)
 	}), nil
-}
-
-// belongsTo tells a workload's pods from others that its labels match.
-func belongsTo(pod *corev1.Pod, workload *unstructured.Unstructured) bool {
-	owner := metav1.GetControllerOfNoCopy(pod)
-	if owner == nil {
-		return false
-	}
-	if owner.UID == workload.GetUID() {
-		return true
-	}
-	// kube.WorkloadOf sees past a Deployment's ReplicaSets only. The Jobs of a CronJob, and what other
-	// projects put between a workload and its pods, are named after it too.
-	dash := strings.LastIndexByte(owner.Name, '-')
-	return owner.Kind != workload.GetKind() && dash > 0 && owner.Name[:dash] == workload.GetName()
 }
 
 // statusOfSources reads status.pods of those of the pod's sources that can be read.

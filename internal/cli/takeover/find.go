@@ -13,10 +13,10 @@ import (
 
 	"github.com/otelkeeper/otelkeeper/internal/cli/installed"
 	"github.com/otelkeeper/otelkeeper/internal/cluster/upstream"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 const (
-	collectorCRD     = "opentelemetrycollectors." + upstream.Group
 	observabilityCRD = "clusterobservabilities." + upstream.Group
 
 	// These are on the collector's CRD once a takeover has begun. Only an administrator can write there.
@@ -24,12 +24,14 @@ const (
 	backupAnnotation = "otelkeeper.dev/takeover-backup"
 )
 
+var collectorCRD = kube.Collector.CRDName()
+
 func crdNames() []string {
 	return []string{
 		collectorCRD,
-		"instrumentations." + upstream.Group,
-		"targetallocators." + upstream.Group,
-		"opampbridges." + upstream.Group,
+		kube.Instrumentation.CRDName(),
+		kube.Allocator.CRDName(),
+		kube.Bridge.CRDName(),
 		observabilityCRD,
 	}
 }

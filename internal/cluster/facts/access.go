@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/otelkeeper/otelkeeper/internal/cluster"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
@@ -37,9 +38,9 @@ func NewAccess(writer client.Writer) *Access {
 // Held returns the part of rights that their ServiceAccount has. It never fails: a review that does
 // leaves the warning about every right, which is better than stopping the rollout.
 func (a *Access) Held(ctx context.Context, rights objects.Rights) ([]rbacv1.PolicyRule, error) {
-	var needed []cluster.Right
+	var needed []kube.Right
 	for _, rule := range rights.Rules {
-		needed = append(needed, cluster.Expand(rule)...)
+		needed = append(needed, kube.RightsOf(rule)...)
 	}
 	account := cluster.ServiceAccount(rights.Namespace, rights.Account)
 	var held []rbacv1.PolicyRule
@@ -58,10 +59,10 @@ func (a *Access) Held(ctx context.Context, rights objects.Rights) ([]rbacv1.Poli
 	return held, nil
 }
 
-func (a *Access) allowed(ctx context.Context, account cluster.Subject, right cluster.Right) (bool, error) {
+func (a *Access) allowed(ctx context.Context, account cluster.Subject, right kube.Right) (bool, error) {
 	type question struct {
 		user  string
-		right cluster.Right
+		right kube.Right
 	}
 	key := question{account.User, right}
 	if answer, known := a.answers.Get(key); known {

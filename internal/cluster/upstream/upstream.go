@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/otelkeeper/otelkeeper/internal/cluster"
+	"github.com/otelkeeper/otelkeeper/internal/core/kube"
 )
 
 const (
@@ -164,5 +165,5 @@ func ManagesCollectors(ctx context.Context, c client.Client, deployment appsv1.D
 	account := cluster.ServiceAccount(deployment.Namespace, deployment.Spec.Template.Spec.ServiceAccountName)
 	// Rights that a whole group has do not single this account out as upstream's.
 	account.Groups = nil
-	return cluster.Allowed(ctx, c, account, cluster.Right{Verb: "update", Group: Group, Resource: "opentelemetrycollectors"})
+	return cluster.Allowed(ctx, c, account, kube.Right{Verb: "update", Group: Group, Resource: kube.Collector.Plural})
 }

@@ -30,10 +30,18 @@ type List interface {
 type Kind struct {
 	schema.GroupVersionKind
 
+	// Plural names the kind in URLs and in RBAC rules.
+	Plural        string
 	ClusterScoped bool
 	New           func() Object
 	NewList       func() List
 }
+
+// Resource returns the kind as a dynamic client names it.
+func (k Kind) Resource() schema.GroupVersionResource { return k.GroupVersion().WithResource(k.Plural) }
+
+// CRDName returns the name of the definition of one of our kinds.
+func (k Kind) CRDName() string { return k.Plural + "." + k.Group }
 
 // The names of our kinds.
 const (
@@ -48,26 +56,31 @@ const (
 var (
 	Collector = Kind{
 		GroupVersionKind: v1beta1.GroupVersion.WithKind(KindCollector),
+		Plural:           "opentelemetrycollectors",
 		New:              func() Object { return &v1beta1.OpenTelemetryCollector{} },
 		NewList:          func() List { return &v1beta1.OpenTelemetryCollectorList{} },
 	}
 	Allocator = Kind{
 		GroupVersionKind: v1alpha1.GroupVersion.WithKind(KindAllocator),
+		Plural:           "targetallocators",
 		New:              func() Object { return &v1alpha1.TargetAllocator{} },
 		NewList:          func() List { return &v1alpha1.TargetAllocatorList{} },
 	}
 	Bridge = Kind{
 		GroupVersionKind: v1alpha1.GroupVersion.WithKind(KindBridge),
+		Plural:           "opampbridges",
 		New:              func() Object { return &v1alpha1.OpAMPBridge{} },
 		NewList:          func() List { return &v1alpha1.OpAMPBridgeList{} },
 	}
 	Instrumentation = Kind{
 		GroupVersionKind: v1alpha1.GroupVersion.WithKind(KindInstrumentation),
+		Plural:           "instrumentations",
 		New:              func() Object { return &v1alpha1.Instrumentation{} },
 		NewList:          func() List { return &v1alpha1.InstrumentationList{} },
 	}
 	Policy = Kind{
 		GroupVersionKind: policyv1alpha1.GroupVersion.WithKind(KindPolicy),
+		Plural:           "injectionpolicies",
 		ClusterScoped:    true,
 		New:              func() Object { return &policyv1alpha1.InjectionPolicy{} },
 		NewList:          func() List { return &policyv1alpha1.InjectionPolicyList{} },

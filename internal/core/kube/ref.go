@@ -47,3 +47,18 @@ func WorkloadOf(pod metav1.Object) Ref {
 	}
 	return ref
 }
+
+// BelongsTo tells a workload's pods from others that its labels match.
+func BelongsTo(pod metav1.Object, workload Object) bool {
+	owner := metav1.GetControllerOfNoCopy(pod)
+	if owner == nil {
+		return false
+	}
+	if owner.UID == workload.GetUID() {
+		return true
+	}
+	// WorkloadOf sees past a Deployment's ReplicaSets only. The Jobs of a CronJob, and what other
+	// projects put between a workload and its pods, are named after it too.
+	dash := strings.LastIndexByte(owner.Name, '-')
+	return owner.Kind != workload.GetObjectKind().GroupVersionKind().Kind && dash > 0 && owner.Name[:dash] == workload.GetName()
+}

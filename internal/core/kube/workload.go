@@ -19,16 +19,19 @@ const (
 var (
 	Deployment = Kind{
 		GroupVersionKind: appsv1.SchemeGroupVersion.WithKind(KindDeployment),
+		Plural:           "deployments",
 		New:              func() Object { return &appsv1.Deployment{} },
 		NewList:          func() List { return &appsv1.DeploymentList{} },
 	}
 	DaemonSet = Kind{
 		GroupVersionKind: appsv1.SchemeGroupVersion.WithKind(KindDaemonSet),
+		Plural:           "daemonsets",
 		New:              func() Object { return &appsv1.DaemonSet{} },
 		NewList:          func() List { return &appsv1.DaemonSetList{} },
 	}
 	StatefulSet = Kind{
 		GroupVersionKind: appsv1.SchemeGroupVersion.WithKind(KindStatefulSet),
+		Plural:           "statefulsets",
 		New:              func() Object { return &appsv1.StatefulSet{} },
 		NewList:          func() List { return &appsv1.StatefulSetList{} },
 	}

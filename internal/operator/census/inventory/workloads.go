@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 
-	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -24,9 +23,9 @@ const (
 
 // resources maps the kinds of workload that are listed to their API resources.
 var resources = map[string]schema.GroupVersionResource{
-	kube.KindDeployment:  appsv1.SchemeGroupVersion.WithResource("deployments"),
-	kube.KindStatefulSet: appsv1.SchemeGroupVersion.WithResource("statefulsets"),
-	kube.KindDaemonSet:   appsv1.SchemeGroupVersion.WithResource("daemonsets"),
+	kube.KindDeployment:  kube.Deployment.Resource(),
+	kube.KindStatefulSet: kube.StatefulSet.Resource(),
+	kube.KindDaemonSet:   kube.DaemonSet.Resource(),
 	kindCronJob:          batchv1.SchemeGroupVersion.WithResource("cronjobs"),
 	kindJob:              batchv1.SchemeGroupVersion.WithResource("jobs"),
 }
