@@ -164,7 +164,7 @@ func upgradeExpectHealed(t *testing.T, ns string) {
 	}
 }
 
-// upgradeAfterOutage creates many apps while no operator runs, and sees them healed a few at a time.
+// upgradeAfterOutage creates many apps while no operator runs, and sees them restarted a few at a time.
 func upgradeAfterOutage(t *testing.T, agent string) {
 	ns := newNamespace(t)
 	stopOperator(t)

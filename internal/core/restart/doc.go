@@ -13,14 +13,17 @@
 //
 //	From                 To           When                                                   In
 //	any but Restarting   Restarting   new pods would be better, and nothing holds it back    Decide
-//	Restarting, Stalled  Done         all pods are replaced and have stayed ready            finish
+//	Restarting, Stalled  Done         all pods are replaced, and ready if they were          finish
 //	Restarting, Stalled  Ineffective  the same, but pods still lack the change               finish
 //	Restarting           Stalled      it makes no progress, is paused, or fails as before    stall
-//	any, if supervised   Suspended    the workload was healthy, and its new pods fail        undo
+//	any, if supervised   Suspended    it was healthy, and its new pods fail or are refused   undo
 //	Suspended            Done         someone lifted the suspension, and the workload runs   superviseSuspended
+//
+// A restart is never undone once the user has changed the pod template, as the failure may be theirs.
 //
 // The words:
 //
+//   - A restart is supervised, that is decided on every few seconds, until 5 minutes after it has ended.
 //   - A change is the injection that the pods are to get, named by its hash. A workload is restarted
 //     once for each, and again only if an outage of the webhook kept the change from its pods.
 //   - To undo a restart is to suspend its change. It is no rollback: an annotation on the pod template makes

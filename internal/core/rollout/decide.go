@@ -10,8 +10,8 @@ import (
 // RollbackAnnotation leaves a failing template in place when a resource sets it to "never".
 const RollbackAnnotation = "otelkeeper.dev/rollback"
 
-// Situation is everything that a Decision depends on.
-type Situation struct {
+// Facts are everything that a Decision depends on.
+type Facts struct {
 	// Rendered is what the current spec asks for.
 	Rendered Rendered
 
@@ -47,7 +47,7 @@ type Deleted struct {
 }
 
 // NewTemplate reports whether the spec renders another template than the workload is meant to have.
-func (in Situation) NewTemplate() bool {
+func (in Facts) NewTemplate() bool {
 	return in.Workload != nil && in.Workload.targetHash() != in.Rendered.Hash
 }
 
@@ -73,7 +73,7 @@ type Decision struct {
 }
 
 // Decide makes one transition, and returns the workload for the new state.
-func Decide(in Situation) (Decision, error) {
+func Decide(in Facts) (Decision, error) {
 	if in.Workload == nil {
 		return resume(in, in.Deleted.State), nil
 	}
@@ -94,27 +94,27 @@ func Decide(in Situation) (Decision, error) {
 }
 
 // resume decides for a state that needs nothing saved.
-func resume(in Situation, state State) Decision {
+func resume(in Facts, state State) Decision {
 	if state.LastGood == "" {
-		return shape(in, state, Snapshot{})
+		return decisionFor(in, state, Snapshot{})
 	}
 	lastGood, err := Unpack(state.LastGood)
 	if err != nil {
 		return withNoWayBack(in, err)
 	}
-	return shape(in, state, lastGood)
+	return decisionFor(in, state, lastGood)
 }
 
 // withNoWayBack applies the rendered template. The change is as safe as the workload's own strategy.
-func withNoWayBack(in Situation, cause error) Decision {
-	decision := shape(in, State{}, Snapshot{})
+func withNoWayBack(in Facts, cause error) Decision {
+	decision := decisionFor(in, State{}, Snapshot{})
 	decision.NoWayBack = cause
 	return decision
 }
 
 // saveLastGood decides for the first state of a new template. It puts into that state all that a
 // rollback will need and the rollout would destroy.
-func saveLastGood(in Situation, state State, lastGood Snapshot) (Decision, error) {
+func saveLastGood(in Facts, state State, lastGood Snapshot) (Decision, error) {
 	if !lastGood.canBeApplied() {
 		return withNoWayBack(in, errRepeatsKey), nil
 	}
@@ -135,13 +135,13 @@ func saveLastGood(in Situation, state State, lastGood Snapshot) (Decision, error
 		return Decision{}, err
 	}
 
-	decision := shape(in, state, lastGood)
+	decision := decisionFor(in, state, lastGood)
 	if savesConfig {
 		// ConfigMaps are applied before the workload, so a stop in between would lose the old config.
 		// Nothing has failed, but this hold does what the checkpoint needs: it keeps the old template.
 		// And as it has no RetryAt, the next pass of any leader lifts it and rolls forward.
 		state.Hold = RolledBack
-		decision.Checkpoint = shape(in, state, lastGood).Object
+		decision.Checkpoint = decisionFor(in, state, lastGood).Object
 	}
 	return decision, nil
 }

@@ -67,8 +67,8 @@ func configMap(text string) *corev1.ConfigMap {
 	return config
 }
 
-func (c *cluster) situation(s storyStep) Situation {
-	in := Situation{Deleted: c.deleted, Adoptable: s.Adoptable, Now: noon}
+func (c *cluster) facts(s storyStep) Facts {
+	in := Facts{Deleted: c.deleted, Adoptable: s.Adoptable, Now: noon}
 	if c.deployment == nil || s.Delete {
 		return in
 	}
@@ -91,7 +91,7 @@ func (c *cluster) situation(s storyStep) Situation {
 // pass does with a decision what operator/children does.
 func (c *cluster) pass(t *testing.T, s storyStep) (d Decision) {
 	t.Helper()
-	in := c.situation(s)
+	in := c.facts(s)
 	switch {
 	case s.Upstream:
 		d.Object, c.config = s.render(t).Object, s.Config
@@ -156,7 +156,7 @@ func TestTheSizeIsYieldedToAnOutsideAutoscaler(t *testing.T) {
 			if c.Workload != nil {
 				c.Workload.TemplateHash = rendered.Hash
 			}
-			d, err := Decide(Situation{Rendered: rendered, Workload: c.Workload, Deleted: c.Deleted})
+			d, err := Decide(Facts{Rendered: rendered, Workload: c.Workload, Deleted: c.Deleted})
 			diff := cmp.Diff([]*int32{c.Want, c.Yielded}, []*int32{replicasOf(d.Object), d.State.YieldedReplicas})
 			if err != nil || diff != "" {
 				t.Errorf("error %v; applied and remembered (-want +got):\n%s", err, diff)

@@ -1,6 +1,6 @@
 // Package rollout decides which pod template the workload of a collector, an allocator or a bridge
 // runs, and what the other children must keep for its pods. It is pure: operator/children reads the
-// Situation, and applies the Decision.
+// Facts, and applies the Decision.
 //
 // A change must never stop telemetry for good. So the last good template stays at hand until the new
 // one is proven, and comes back if the new one fails. It lies in an annotation of the workload, with
@@ -30,8 +30,13 @@
 //	adopted      the spec renders a new template             as from complete
 //	adopted      its pods only fail                          complete: our template may run where it cannot
 //
+// A new template also goes straight to complete, with no way back, if the last good one is too large
+// to store, cannot be applied again or cannot be read. The operator logs that.
+//
 // While the spec is invalid, no template is rendered. A rollout that is under way is still rolled
-// back if it fails, and nothing else moves (invalid.go).
+// back if it fails, the size still follows the resource, and nothing else moves (invalid.go).
+//
+// RolledBack with no RetryAt is no failure. It is a checkpoint that the next pass lifts (decide.go).
 //
 // # Hashes
 //
@@ -47,6 +52,6 @@
 // # Reading order
 //
 // next.go has the transitions, and proof.go says what "proven" and "fails" mean. decide.go saves the
-// last good template. shape.go, replicas.go and statefulset.go make the workload for a state, and
+// last good template. template.go, replicas.go and statefulset.go make the workload for a state, and
 // needs.go keeps ports, rights and config for the old pods. health.go puts it all into words.
 package rollout

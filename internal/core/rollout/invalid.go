@@ -7,13 +7,13 @@ import "github.com/otelkeeper/otelkeeper/internal/core/kube"
 // the previous spec began is still rolled back if it fails.
 
 // ChangesWhileInvalid reports whether either exception applies, and so DecideWhileInvalid is needed.
-func ChangesWhileInvalid(in Situation, size *int32) bool {
+func ChangesWhileInvalid(in Facts, size *int32) bool {
 	return in.Workload.NeedsResize(size) || nextWhileInvalid(in).Hold != in.Workload.State.Hold
 }
 
 // DecideWhileInvalid stands in for Decide. In place of the rendered workload it takes applied, the
 // fields of the workload that we applied last.
-func DecideWhileInvalid(in Situation, applied kube.Object, size *int32) Decision {
+func DecideWhileInvalid(in Facts, applied kube.Object, size *int32) Decision {
 	w := in.Workload
 	switch {
 	case w.NeedsResize(size):
@@ -27,7 +27,7 @@ func DecideWhileInvalid(in Situation, applied kube.Object, size *int32) Decision
 	return resume(in, nextWhileInvalid(in))
 }
 
-func nextWhileInvalid(in Situation) State {
+func nextWhileInvalid(in Facts) State {
 	w := in.Workload
 	if !w.State.rollingOut() || w.State.Hash != w.TemplateHash {
 		// With no rendered template, there is nothing to retry, and nothing to end an adoption for.

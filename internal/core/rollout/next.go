@@ -11,7 +11,7 @@ const (
 
 // next makes one transition of a workload that exists. If saveRunning is true, the workload's
 // template must be packed into the state's LastGood.
-func next(in Situation) (_ State, saveRunning bool) {
+func next(in Facts) (_ State, saveRunning bool) {
 	state := in.Workload.State
 	state.YieldedReplicas = nil // The size is decided apart, in replicas.go.
 
@@ -39,7 +39,7 @@ func next(in Situation) (_ State, saveRunning bool) {
 }
 
 // begin starts the rollout of a new template.
-func begin(state State, in Situation) (_ State, saveRunning bool) {
+func begin(state State, in Facts) (_ State, saveRunning bool) {
 	switch {
 	case state.protectsOldPods() && state.LastGoodHash == in.Rendered.Hash:
 		// The edit was undone, and the last good template needs no second proof.
@@ -55,7 +55,7 @@ func begin(state State, in Situation) (_ State, saveRunning bool) {
 	}
 }
 
-func rollBack(state State, in Situation) State {
+func rollBack(state State, in Facts) State {
 	// Anyone who can edit the workload can edit Attempts, and a shift must not overflow.
 	doublings := min(max(state.Attempts, 0), 10)
 	wait := min(firstRetry<<doublings, longestRetry)
@@ -67,7 +67,7 @@ func rollBack(state State, in Situation) State {
 }
 
 // retryIfDue keeps Attempts and Failure, for the next wait and for status.
-func retryIfDue(state State, in Situation) State {
+func retryIfDue(state State, in Facts) State {
 	if in.NoRollback || !in.Now.Before(state.RetryAt) {
 		state.Hold, state.RetryAt = "", time.Time{}
 	}

@@ -56,7 +56,7 @@ func TestNext(t *testing.T) {
 			if c.Proof != nil {
 				proof = *c.Proof
 			}
-			got, capture := next(Situation{
+			got, capture := next(Facts{
 				Rendered: Rendered{Hash: c.Hash}, Workload: c.workload(), Proof: proof,
 				Adoptable: c.Adoptable, NoRollback: c.NoRollback, Now: noon,
 			})

@@ -23,7 +23,7 @@ const minReadyTime = 5 * time.Second
 //
 // A pod with no readiness probe is ready for the moment between its start and its crash. A parallel
 // StatefulSet ignores minReadySeconds, so it would take that moment to go on, and break every pod.
-func (d *Decision) partition(in Situation) {
+func (d *Decision) partition(in Facts) {
 	set, isSet := d.Object.(*appsv1.StatefulSet)
 	if !isSet {
 		return

@@ -11,9 +11,9 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 )
 
-// shape makes the workload for a state, out of the rendered one. A hold changes only the template,
+// decisionFor makes the workload for a state, out of the rendered one. A hold changes only the template,
 // so that an edit of the size or the strategy takes effect during a rollback too.
-func shape(in Situation, state State, lastGood Snapshot) Decision {
+func decisionFor(in Facts, state State, lastGood Snapshot) Decision {
 	d := Decision{State: state, lastGood: lastGood}
 	d.Object, _ = in.Rendered.Object.DeepCopyObject().(kube.Object)
 	d.chooseTemplate(in)
@@ -31,7 +31,7 @@ func shape(in Situation, state State, lastGood Snapshot) Decision {
 	return d
 }
 
-func (d *Decision) chooseTemplate(in Situation) {
+func (d *Decision) chooseTemplate(in Facts) {
 	template := templateOf(d.Object)
 	if d.State.Hold == "" {
 		kube.Annotate(template, HashAnnotation, in.Rendered.Hash)
@@ -50,7 +50,7 @@ func (d *Decision) chooseTemplate(in Situation) {
 
 // keepCopiedAnnotations leaves the copies of the resource's annotations as the running pods have
 // them. Any change to a template replaces pods, and deployment tools edit annotations all the time.
-func (d *Decision) keepCopiedAnnotations(in Situation) {
+func (d *Decision) keepCopiedAnnotations(in Facts) {
 	sameTemplate := d.State.Hold == "" && in.Workload.TemplateHash == in.Rendered.Hash
 	if !sameTemplate {
 		return

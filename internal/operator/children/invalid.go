@@ -22,7 +22,7 @@ func (p *pass) syncWhileInvalid(ctx context.Context, cached *index.Record) error
 		return p.resizeUnadopted(ctx, cached)
 	}
 	nothingRendered := rollout.Rendered{Container: p.owner.Container}
-	if !rollout.ChangesWhileInvalid(p.situation(nothingRendered, cached), p.owner.Replicas) {
+	if !rollout.ChangesWhileInvalid(p.cachedFacts(nothingRendered, cached), p.owner.Replicas) {
 		return p.deleteStuckPod(ctx, cached)
 	}
 
@@ -31,7 +31,7 @@ func (p *pass) syncWhileInvalid(ctx context.Context, cached *index.Record) error
 	if err != nil || current.Record == nil || current.Record.AppliedHash == "" {
 		return err
 	}
-	in := p.situation(nothingRendered, current.Record)
+	in := p.cachedFacts(nothingRendered, current.Record)
 	if !rollout.ChangesWhileInvalid(in, p.owner.Replicas) {
 		return nil
 	}

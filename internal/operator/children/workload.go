@@ -41,21 +41,21 @@ func (p *pass) decideWorkload(ctx context.Context, kind *objects.ChildKind, obje
 	// Most passes change nothing, so ask the cache first. It lags behind our own writes: it may
 	// show that no write is needed, but a write needs a fresh read.
 	cached := p.index.Get(kind, object)
-	if in := p.situation(rendered, cached); cached != nil && !in.NewTemplate() {
+	if in := p.cachedFacts(rendered, cached); cached != nil && !in.NewTemplate() {
 		step, err := p.decide(kind, in, apply.Live{Record: cached})
 		if err != nil || step.manifest.Matches(cached) {
 			return step, err
 		}
 	}
 
-	in, current, err := p.readSituation(ctx, kind, rendered)
+	in, current, err := p.readFacts(ctx, kind, rendered)
 	if err != nil {
 		return workloadStep{}, err
 	}
 	return p.decide(kind, in, current)
 }
 
-func (p *pass) decide(kind *objects.ChildKind, in rollout.Situation, current apply.Live) (workloadStep, error) {
+func (p *pass) decide(kind *objects.ChildKind, in rollout.Facts, current apply.Live) (workloadStep, error) {
 	decision, err := rollout.Decide(in)
 	if err != nil {
 		return workloadStep{}, err
@@ -64,9 +64,9 @@ func (p *pass) decide(kind *objects.ChildKind, in rollout.Situation, current app
 	return workloadStep{decision, manifest, current}, err
 }
 
-// situation gathers what can be known without a request. r is nil if there is no workload.
-func (p *pass) situation(rendered rollout.Rendered, r *index.Record) rollout.Situation {
-	in := rollout.Situation{
+// cachedFacts gathers what can be known without a request. r is nil if there is no workload.
+func (p *pass) cachedFacts(rendered rollout.Rendered, r *index.Record) rollout.Facts {
+	in := rollout.Facts{
 		Rendered:   rendered,
 		NoRollback: p.owner.GetAnnotations()[rollout.RollbackAnnotation] == "never",
 		Now:        p.now,
@@ -80,12 +80,12 @@ func (p *pass) situation(rendered rollout.Rendered, r *index.Record) rollout.Sit
 	return in
 }
 
-// readSituation is situation for the workload as the API server has it now.
-func (p *pass) readSituation(ctx context.Context, kind *objects.ChildKind, rendered rollout.Rendered) (
-	in rollout.Situation, current apply.Live, err error,
+// readFacts is cachedFacts for the workload as the API server has it now.
+func (p *pass) readFacts(ctx context.Context, kind *objects.ChildKind, rendered rollout.Rendered) (
+	in rollout.Facts, current apply.Live, err error,
 ) {
 	current, err = p.applier.Read(ctx, kind, client.ObjectKeyFromObject(rendered.Object))
-	in = p.situation(rendered, current.Record)
+	in = p.cachedFacts(rendered, current.Record)
 	if err != nil || current.Record == nil {
 		return in, current, err
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/otelkeeper/otelkeeper/test/testenv"
 )
 
-func TestMissedPodsAreHealedAtAPaceThatOutlivesTheLeader(t *testing.T) {
+func TestMissedPodsAreRestartedAtAPaceThatOutlivesTheLeader(t *testing.T) {
 	t.Parallel()
 	// The narrowest install: rights in one namespace, and a webhook for some of its pods.
 	e := ownEnv(t, "watchNamespaces={shop}", "admissionWebhooks.objectSelector.matchLabels.slow=x")
@@ -18,13 +18,13 @@ func TestMissedPodsAreHealedAtAPaceThatOutlivesTheLeader(t *testing.T) {
 	s.kubectl("create", "namespace", s.ns)
 	s.agent("1")
 	for _, name := range []string{"a", "b", "c"} {
-		slow := healable(name)
+		slow := restartable(name)
 		slow.podLabels = "slow: x"
 		s.apply(slow)
 		s.expectPods(name, "plain")
 	}
 	// More pods than are read one by one, each as the OpenTelemetry Operator leaves it.
-	inherited := healable("inherited")
+	inherited := restartable("inherited")
 	inherited.spec = "replicas: 12"
 	inherited.podSpec = fmt.Sprintf(`initContainers: [{name: opentelemetry-auto-instrumentation-java, image: "example.com/%s:1"}]`, s.ns)
 	s.apply(inherited)
@@ -94,7 +94,7 @@ func TestUnreachableWebhookIsReportedAndHoldsRestarts(t *testing.T) {
 		}
 		return nil
 	})
-	s.apply(healable("web"))
+	s.apply(restartable("web"))
 	s.expectPods("web", "plain")
 	s.kubectl("label", "namespace", s.ns, "look=now")
 

@@ -73,7 +73,7 @@ func TestOptingInLaterStartsTheRestart(t *testing.T) {
 	t.Parallel()
 	s := newSpace(t, env)
 	s.agent("1")
-	s.apply(app{name: "web", podAnnotations: asksJava}, healable("witness"))
+	s.apply(app{name: "web", podAnnotations: asksJava}, restartable("witness"))
 	s.expectStatus("2 current")
 	s.agent("2")
 	// Nothing restarts until a change has stood for a while. Once the witness has restarted, only the
@@ -101,12 +101,12 @@ func TestNamespaceAnnotationComesAndGoes(t *testing.T) {
 	s.expectTemplates("web", 3)
 }
 
-func TestSkippedPodsAreHealedOnceTheCauseIsGone(t *testing.T) {
+func TestSkippedPodsAreRestartedOnceTheCauseIsGone(t *testing.T) {
 	t.Parallel()
 	s := newSpace(t, env)
-	typo := healable("typo")
+	typo := restartable("typo")
 	typo.podAnnotations += ", instrumentation.opentelemetry.io/container-names: nope"
-	s.apply(healable("web"), typo)
+	s.apply(restartable("web"), typo)
 	s.expectPods("web", "plain")
 	s.expectPods("typo", "plain")
 	s.agent("1")
@@ -115,13 +115,13 @@ func TestSkippedPodsAreHealedOnceTheCauseIsGone(t *testing.T) {
 	s.expectUntouched("typo")
 }
 
-func TestRelaxingPodSecurityHealsThePodsThatItRuledOut(t *testing.T) {
+func TestRelaxingPodSecurityRestartsThePodsThatItRuledOut(t *testing.T) {
 	t.Parallel()
 	s := newSpace(t, env)
 	s.kubectl("label", "namespace", s.ns, "pod-security.kubernetes.io/enforce=baseline")
 	s.agent("1")
 	s.kubectl("patch", "instrumentation", "agent", "--type=merge", "--patch", `{"spec": {"initContainerSecurityContext": {"privileged": true}}}`)
-	s.apply(healable("web"))
+	s.apply(restartable("web"))
 	s.expectStatus("1 skipped", "Deployment/web Skipped PodSecurity WouldNotHelp")
 	s.kubectl("label", "--overwrite", "namespace", s.ns, "pod-security.kubernetes.io/enforce=privileged")
 	s.expectStatus("1 current")
@@ -133,7 +133,7 @@ func TestNoRestartTakesAWantedAgentAway(t *testing.T) {
 	deleted, broken := newSpace(t, env), newSpace(t, env)
 	for _, s := range []space{deleted, broken} {
 		s.agent("1")
-		s.apply(healable("web"))
+		s.apply(restartable("web"))
 		s.expectStatus("1 current")
 	}
 	deleted.kubectl("delete", "instrumentation", "agent")
@@ -154,9 +154,9 @@ func TestEditThatThePodsSpecRulesOutRestartsNothing(t *testing.T) {
 	t.Parallel()
 	s := newSpace(t, env)
 	s.agent("1")
-	guarded := healable("guarded")
+	guarded := restartable("guarded")
 	guarded.podSpec = "securityContext: {runAsNonRoot: true}"
-	s.apply(guarded, healable("web"))
+	s.apply(guarded, restartable("web"))
 	s.expectStatus("2 current")
 	s.kubectl("patch", "instrumentation", "agent", "--type=merge", "--patch", `{"spec": {"initContainerSecurityContext": {"runAsUser": 0}}}`)
 	s.expectStatus("1 current, 1 stale", "Deployment/guarded Stale WouldNotHelp")
@@ -195,7 +195,7 @@ spec:
 	}
 }
 
-func TestPolicyFeedsHealingAndIsCounted(t *testing.T) {
+func TestPolicyFeedsRestartsAndIsCounted(t *testing.T) {
 	t.Parallel()
 	s := newSpace(t, env)
 	s.agent("1")
@@ -249,7 +249,7 @@ func TestToolThatWipesOurAnnotationsCausesNoLoop(t *testing.T) {
 	t.Parallel()
 	s := newSpace(t, env)
 	s.agent("1")
-	s.apply(healable("web"))
+	s.apply(restartable("web"))
 	s.expectPods("web", "1")
 	// With no room for a new pod the old one stays, as it does when a tool is quick to revert.
 	s.kubectl("create", "quota", "full", "--hard=pods=0")

@@ -59,8 +59,8 @@ type app struct {
 	podLabels, podAnnotations, podSpec string
 }
 
-// healable is a Deployment that asks for the Java agent and has opted in.
-func healable(name string) app {
+// restartable is a Deployment that asks for the Java agent and has opted in.
+func restartable(name string) app {
 	return app{name: name, annotations: optedIn, podAnnotations: asksJava}
 }
 

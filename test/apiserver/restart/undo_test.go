@@ -12,7 +12,7 @@ func TestCrashingAgentIsUndoneAndHaltsTheChange(t *testing.T) {
 	t.Parallel()
 	s := newSpace(t, env)
 	s.agent("1")
-	s.apply(healable("web"), app{name: "later", podAnnotations: asksJava})
+	s.apply(restartable("web"), app{name: "later", podAnnotations: asksJava})
 	s.expectPods("web", "1")
 	s.expectPods("later", "1")
 
@@ -34,7 +34,7 @@ func TestStatefulSetStuckOnACrashingPodRecovers(t *testing.T) {
 	t.Parallel()
 	s := newSpace(t, env)
 	s.agent("1")
-	db := healable("db")
+	db := restartable("db")
 	db.kind, db.spec = "StatefulSet", "replicas: 2"
 	s.apply(db)
 	s.expectPods("db", "1", "1")
@@ -48,7 +48,7 @@ func TestWorkloadThatWasFailingIsNotBlamedOnTheAgent(t *testing.T) {
 	t.Parallel()
 	s := newSpace(t, env)
 	s.agent("1")
-	web := healable("web")
+	web := restartable("web")
 	web.image, web.spec = "app:crash", "strategy: {type: Recreate}"
 	s.apply(web)
 	s.expectPods("web", "1")
