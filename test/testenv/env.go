@@ -92,9 +92,12 @@ func New(t testing.TB, options Options) *Env {
 	return env
 }
 
+// Tests start their Envs in parallel, and the logger is one for the process.
+var discardLog = sync.OnceFunc(func() { logf.SetLogger(logr.Discard()) })
+
 // Start starts an Env, which the caller must Stop.
 func Start(options Options) (*Env, error) {
-	logf.SetLogger(logr.Discard())
+	discardLog()
 	folder, err := os.MkdirTemp("", "otelkeeper-testenv-")
 	if err != nil {
 		return nil, err
