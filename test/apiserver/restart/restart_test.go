@@ -1,6 +1,7 @@
 package restart_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -219,9 +220,13 @@ spec: {namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %s}}, lang
 	policy("high", "priority: 2")
 	policy("low", "priority: 1")
 	expectDescribed(t, high, "1 matched, 1 current")
-	if low := read("low"); describe(low.Pods) != "1 matched" || fmt.Sprint(low.Conflicts) != "["+s.ns+"high]" {
-		t.Errorf("the policy that lost has status %+v", low)
-	}
+	// Each status is a write of its own, so this one may come later.
+	testenv.Eventually(t, func() error {
+		low := read("low")
+		return errors.Join(
+			testenv.Equal("the pods of the policy that lost", describe(low.Pods), "1 matched"),
+			testenv.Equal("its conflicts", fmt.Sprint(low.Conflicts), "["+s.ns+"high]"))
+	})
 	s.kubectl("delete", "injectionpolicy", s.ns+"low", s.ns+"high")
 	s.expectPods("web", "plain")
 	s.expectTemplates("web", 3)

@@ -100,6 +100,12 @@ func TestFromAPlainManifestAndBack(t *testing.T) {
 
 	operator := env.RunOperator(t, plan.Args...)
 	awaitAdoption(t, env, before)
+	// The new collector was not adopted, and the way back needs its status too.
+	testenv.Eventually(t, func() error {
+		var col v1beta1.OpenTelemetryCollector
+		testenv.Must(t, env.Get(t, snapshot.Namespace, "new", &col))
+		return testenv.Equal("the new collector has a version", col.Status.Version != "", true)
+	})
 	operator.Stop(t)
 	wantEqual(t, "errors", nil, operator.Errors())
 	wantUndisturbed(t, env, before)
