@@ -38,8 +38,8 @@ func TestReleasedFormats(t *testing.T) {
 
 func testFormat(t *testing.T, folder string) {
 	r := load(t, folder)
-	if r.Minor < 30 {
-		t.Skip("the recorded pods have sleep hooks and native sidecars, which need Kubernetes 1.30")
+	if r.Minor < 34 {
+		t.Skip("a recording is the content of Kubernetes 1.34's etcd, which an older release does not take over unchanged")
 	}
 	operator := r.RunOperator(t, r.about.Flags...)
 
