@@ -153,7 +153,7 @@ func (e *Env) startControlPlane() error {
 		return err
 	}
 	etcd := &envtest.Etcd{DataDir: filepath.Join(e.folder, "etcd")}
-	if etcd.Path, err = e.wrappedProgram("etcd"); err != nil {
+	if etcd.Path, err = Server("etcd", e.folder); err != nil {
 		return err
 	}
 	kubectl, err := Program("kubectl")
@@ -177,7 +177,7 @@ func (e *Env) startControlPlane() error {
 }
 
 func (e *Env) apiServer() (*envtest.APIServer, error) {
-	path, err := e.wrappedProgram("kube-apiserver")
+	path, err := Server("kube-apiserver", e.folder)
 	if err != nil {
 		return nil, err
 	}
@@ -230,7 +230,7 @@ func (e *Env) startControllerManager() error {
 	if len(e.options.Controllers) == 0 {
 		return nil
 	}
-	path, err := e.wrappedProgram("kube-controller-manager")
+	path, err := Server("kube-controller-manager", e.folder)
 	if err != nil {
 		return err
 	}

@@ -48,7 +48,7 @@ func (e *Env) installChart() (*installation, error) {
 	if in.program, err = Binary(); err != nil {
 		return nil, err
 	}
-	if in.program, err = e.wrapToDieWithTest(in.program); err != nil {
+	if in.program, err = wrapToDieWithTest(in.program, e.folder); err != nil {
 		return nil, err
 	}
 	if in.service, err = startService(); err != nil {

@@ -102,22 +102,22 @@ var noteInputs = sync.OnceValue(func() error {
 	return err
 })
 
-// wrappedProgram is Program for a server, which must not outlive the test.
-func (e *Env) wrappedProgram(name string) (string, error) {
+// Server is Program for a server, which must not outlive the test. It writes a script into folder.
+func Server(name, folder string) (string, error) {
 	path, err := Program(name)
 	if err != nil {
 		return "", err
 	}
-	return e.wrapToDieWithTest(path)
+	return wrapToDieWithTest(path, folder)
 }
 
 // wrapToDieWithTest returns a script that runs the program so that the kernel kills it when this process
 // ends. A test that panics or times out runs no cleanup, and would leave its servers behind.
-func (e *Env) wrapToDieWithTest(program string) (string, error) {
+func wrapToDieWithTest(program, folder string) (string, error) {
 	if _, err := exec.LookPath("setpriv"); err != nil {
 		return program, nil // Only Linux has setpriv; elsewhere the program runs as it is.
 	}
-	script := filepath.Join(e.folder, "run-"+filepath.Base(program))
+	script := filepath.Join(folder, "run-"+filepath.Base(program))
 	text := "#!/bin/sh\nexec setpriv --pdeathsig KILL '" + strings.ReplaceAll(program, "'", `'\''`) + "' \"$@\"\n"
 	// A child forked while the script is open for writing would make it "text file busy".
 	syscall.ForkLock.RLock()

@@ -23,7 +23,7 @@ type keyValue struct {
 
 func startEtcd(t *testing.T) etcd {
 	t.Helper()
-	path, err := testenv.Program("etcd")
+	path, err := testenv.Server("etcd", t.TempDir())
 	testenv.Must(t, err)
 	server := &envtest.Etcd{Path: path, DataDir: t.TempDir(), StartTimeout: testenv.Deadline, StopTimeout: testenv.Deadline}
 	testenv.Must(t, server.Start())
