@@ -114,6 +114,19 @@ func TestOnlyWhatTheServerGaveIsDeleted(t *testing.T) {
 	s.wantCollectors(t, "copy own released replaced")
 }
 
+func TestWhatAnEarlierReleaseWasGivenCanBeWithdrawn(t *testing.T) {
+	t.Parallel()
+	server, s := managingSite(t, "")
+	// Spelt out as format 1 stores it. The bridge is named after its namespace.
+	mark := "otelkeeper.dev/opamp-applied: 'bridge=" + s.key(s.ns) + ",collector=" + s.key("given") + "'"
+	env.Apply(t, s.ns, s.collector("given", "labels: {", "annotations: {"+mark+"}\n  labels: {"))
+	s.wantCollectors(t, "given")
+
+	s.start(t)
+	server.offer(t, remoteConfig(nil), applied)
+	s.wantCollectors(t, "")
+}
+
 func TestOneBridgeNeverDeletesAnothersCollector(t *testing.T) {
 	t.Parallel()
 	server, s := managingSite(t, "")

@@ -92,6 +92,9 @@ func TestFromAPlainManifestAndBack(t *testing.T) {
 	t.Log(env.Run(t, "", "otelkeeper", "takeover").Stdout)
 
 	interruptAfterEachStep(t, env, backups)
+	// Spelt out as format 1 stores them: a later release must finish the takeover that an earlier one began.
+	testenv.Must(t, testenv.Contains(env.Kubectl(t, "", "get", collectorCRD, "--output=jsonpath={.metadata.annotations}"),
+		`"otelkeeper.dev/takeover-backup":"0"`, `"otelkeeper.dev/takeover-from":"`+snapshot.OperatorNamespace+"/"+snapshot.Operator+`"`))
 	_, steps = runTakeover(t, env, "--apply", "--backup-dir", backups)
 	wantEqual(t, "steps of a second run", nil, steps)
 	wantInstalled(t, env)
