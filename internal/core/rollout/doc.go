@@ -34,7 +34,8 @@
 // to store, cannot be applied again or cannot be read. The operator logs that.
 //
 // While the spec is invalid, no template is rendered. A rollout that is under way is still rolled
-// back if it fails, the size still follows the resource, and nothing else moves (invalid.go).
+// back if it fails, the size still follows the resource, and nothing else moves (invalid.go). The
+// same holds while the API server refuses something that the rendered template needs, such as its config.
 //
 // RolledBack with no RetryAt is no failure. It is a checkpoint that the next pass lifts (decide.go).
 //

@@ -6,13 +6,14 @@
 //  1. Decide on the workload (workload.go). The other children are shaped to suit the decision.
 //  2. Save on the workload any config that the next step overwrites, and a rollback would need.
 //  3. Apply what pods need to start: their ServiceAccount, config and Service (others.go). If one of
-//     these fails the workload is left as it is, since new pods would fail too. Rights are applied
+//     these fails the workload gets no new template, since new pods would fail too. Rights are applied
 //     here as well, but pods start without them, so their refusal only shows in status.
 //  4. Apply the workload, and then the remaining children.
 //  5. Prune what the plan no longer holds (prune.go), unless a write failed: the successor of the
 //     child that would go may be the one that is missing.
 //
-// A plan with errors has no objects, and takes the shorter way in invalid.go.
+// A plan with errors has no objects, and takes the shorter way in invalid.go. So does the workload
+// after a failure in step 3, so that it is still scaled and rolled back.
 package children
 
 import (
@@ -80,17 +81,15 @@ func (s *Syncer) Sync(ctx context.Context, owner Owner, plan objects.Plan, now t
 	p.applier = apply.Applier{Client: s.client, Owner: owner.Object, OwnerKind: owner.Kind}
 
 	// Status must describe the pods also if this pass never gets as far as the workload.
-	cached := p.cachedWorkload()
-	if cached != nil {
+	if cached := p.cachedWorkload(); cached != nil {
 		p.report(cached)
 	}
 
 	var err error
-	switch {
-	case len(plan.Errors) == 0:
+	if len(plan.Errors) == 0 {
 		err = p.sync(ctx, plan)
-	case cached != nil:
-		err = p.syncWhileInvalid(ctx, cached)
+	} else {
+		err = p.syncWhileInvalid(ctx)
 	}
 	return p.outcome, err
 }
@@ -132,7 +131,10 @@ func (p *pass) sync(ctx context.Context, plan objects.Plan) error {
 	for _, kind := range objects.ChildKinds {
 		for _, object := range all[kind] {
 			switch {
-			case failed.blocks(kind):
+			case kind == objects.ClusterRoleBindings && failed.role:
+				// The role of that name may not be ours, and a binding would hand out someone else's rights.
+			case kind.IsWorkload() && failed.prerequisite:
+				failed.add(kind, p.syncWhileInvalid(ctx))
 			case kind.IsWorkload():
 				written, err := p.applyWorkload(ctx, step)
 				failed.add(kind, err)
@@ -187,14 +189,6 @@ func (f *failures) add(kind *objects.ChildKind, err error) {
 	f.errs = append(f.errs, err)
 	f.prerequisite = f.prerequisite || kind.Prerequisite
 	f.role = f.role || kind == objects.ClusterRoles
-}
-
-func (f *failures) blocks(kind *objects.ChildKind) bool {
-	if kind == objects.ClusterRoleBindings {
-		// The role of that name may not be ours, and a binding would hand out someone else's rights.
-		return f.role
-	}
-	return kind.IsWorkload() && f.prerequisite
 }
 
 // err leaves out races if there is a lasting error. With one among them, the whole would count as a

@@ -11,13 +11,16 @@ import (
 	"github.com/otelkeeper/otelkeeper/internal/core/objects"
 	"github.com/otelkeeper/otelkeeper/internal/core/rollout"
 	"github.com/otelkeeper/otelkeeper/internal/operator/apply"
-	"github.com/otelkeeper/otelkeeper/internal/operator/index"
 )
 
-// syncWhileInvalid looks after the workload of a resource whose spec is invalid. Scaling still works,
-// and a rollout that was under way is still rolled back if it fails. Of the other children,
-// only the config that such a rollback needs is touched.
-func (p *pass) syncWhileInvalid(ctx context.Context, cached *index.Record) error {
+// syncWhileInvalid looks after the workload of a resource whose spec is invalid, or asks for a
+// prerequisite that the API server refuses. Scaling still works, and a rollout that was under way is
+// still rolled back if it fails. Of the other children, only the config that such a rollback needs is touched.
+func (p *pass) syncWhileInvalid(ctx context.Context) error {
+	cached := p.cachedWorkload()
+	if cached == nil {
+		return nil
+	}
 	if cached.AppliedHash == "" {
 		return p.resizeUnadopted(ctx, cached)
 	}

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	eventsv1 "k8s.io/api/events/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -110,6 +111,42 @@ func TestRollbackSurvivesARestartAndAnInvalidEdit(t *testing.T) {
 	f.deployment(func(d *appsv1.Deployment) error {
 		f.startPods()
 		return imageIs("collector:1")(d)
+	})
+}
+
+func TestARefusedChildStopsNeitherARollbackNorScaling(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.apply(onPort("collector:1", 4317))
+	f.run("Serving")
+	f.apply(onPort("collector:crash", 4317))
+	f.deployment(imageIs("collector:crash"))
+
+	f.forbidNewConfigMaps()
+	f.apply(onPort("collector:2", 5000))
+	f.awaitReason("Forbidden", "exceeded quota")
+	f.deployment(func(d *appsv1.Deployment) error {
+		f.startPods()
+		return imageIs("collector:1")(d)
+	})
+	f.kubectl("scale", "otelcol/otel", "--replicas=3")
+	f.deployment(func(d *appsv1.Deployment) error { return testenv.Equal("the size", *d.Spec.Replicas, 3) })
+
+	f.kubectl("delete", "resourcequota", "full")
+	f.apply(onPort("collector:3", 5000))
+	f.run("Serving")
+	f.deployment(imageIs("collector:3"))
+}
+
+// forbidNewConfigMaps uses up a quota. No quota controller runs here, so it writes the status too.
+func (f fixture) forbidNewConfigMaps() {
+	f.Helper()
+	f.kubectl("create", "quota", "full", "--hard=configmaps=1")
+	f.kubectl("patch", "resourcequota", "full", "--subresource=status", "--type=merge",
+		"--patch=status: {hard: {configmaps: '1'}, used: {configmaps: '1'}}")
+	testenv.Eventually(f, func() error {
+		probe := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: f.namespace, Name: "probe"}}
+		return testenv.Contains(fmt.Sprint(env.Client.Create(f.Context(), probe, client.DryRunAll)), "exceeded quota")
 	})
 }
 
