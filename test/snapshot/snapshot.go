@@ -91,7 +91,10 @@ func create(t testing.TB, env *testenv.Env, recorded *unstructured.Unstructured)
 	}
 	testenv.Eventually(t, func() error { return env.Client.Create(t.Context(), object) }) // Its CRD may be new.
 	if status, ok := recorded.Object["status"].(map[string]any); ok && recorded.GroupVersionKind().Group == "opentelemetry.io" {
-		status["observedGeneration"] = object.GetGeneration()
+		// Upstream reports a generation for a collector, and none for an allocator.
+		if status["observedGeneration"] != nil {
+			status["observedGeneration"] = object.GetGeneration()
+		}
 		object.Object["status"] = status
 		testenv.Must(t, env.Client.Status().Update(t.Context(), object))
 	}

@@ -101,6 +101,9 @@ func TestFromAPlainManifestAndBack(t *testing.T) {
 	env.Kubectl(t, "", "delete", "clusterobservability/all", "--namespace", snapshot.Namespace, "--timeout=60s")
 	env.Apply(t, snapshot.Namespace, newCollector)
 
+	// The collector's first pass drops the empty members that upstream wrote into its allocator. That
+	// makes a new generation, which is no edit, and may come before the allocator's own first pass.
+	env.Kubectl(t, "", "patch", "targetallocator/metrics", "--namespace", snapshot.Namespace, "--type=merge", "--patch=spec: {resources: null}")
 	operator := env.RunOperator(t, plan.Args...)
 	awaitAdoption(t, env, before)
 	// The new collector was not adopted, and the way back needs its status too.
