@@ -22,7 +22,9 @@ func CheckOptIn(workload, namespace metav1.Object, s Settings) Status {
 	case value == "auto", value == "" && s.Auto:
 		return Status{}
 	case value == "":
-		return statusf(ReasonNotOptedIn, "Restart it yourself, or annotate it or its namespace with %s=auto.", AnnotationRestart)
+		// Most workloads get this answer, and a constant is stored once for them all.
+		const advice = "Restart it yourself, or annotate it or its namespace with " + AnnotationRestart + "=auto."
+		return Status{Reason: ReasonNotOptedIn, Message: advice}
 	case value == "never":
 		return statusf(ReasonOptedOut, "The %s has the annotation %s=never: restart it yourself.", place, AnnotationRestart)
 	default:

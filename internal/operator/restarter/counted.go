@@ -78,5 +78,6 @@ func (r *Restarter) beginSettling(w *workload, now time.Time) {
 		w.last.status, w.notBefore = restart.Status{}, time.Time{}
 	}
 	r.report(w)
-	r.syncAfter(w, 0)
+	// An upgrade brings thousands here at once, and the queue would keep the room for them all.
+	r.syncAfter(w, w.notBefore.Sub(now))
 }

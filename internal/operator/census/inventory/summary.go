@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unique"
 
+	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/otelkeeper/otelkeeper/internal/core/inject"
@@ -15,11 +16,13 @@ import (
 )
 
 // Summary is all that is kept of a pod. The pods of one ReplicaSet have equal summaries, which are
-// stored once; those of a StatefulSet differ in their labels and still share their annotations.
+// stored once; those of a StatefulSet differ in two labels and still share the rest.
 type Summary struct {
 	Workload kube.Ref
 	// labels and annotations are packed maps: a Go map costs several times its content.
 	labels, annotations unique.Handle[string]
+	// podName and podIndex are those two labels. Inside labels, they would give each pod a copy of all.
+	podName, podIndex string
 	// upstreamImages is set for a pod that the OpenTelemetry Operator injected.
 	upstreamImages unique.Handle[string]
 }
@@ -27,12 +30,29 @@ type Summary struct {
 func summarize(pod metav1.Object) Summary {
 	annotations := maps.Clone(pod.GetAnnotations())
 	maps.DeleteFunc(annotations, func(key, _ string) bool { return !inject.ShapesHash(key) })
-	return Summary{Workload: kube.WorkloadOf(pod), labels: pack(pod.GetLabels()), annotations: pack(annotations)}
+	summary := Summary{Workload: kube.WorkloadOf(pod), annotations: pack(annotations)}
+
+	shared := maps.Clone(pod.GetLabels())
+	summary.podName, summary.podIndex = shared[appsv1.StatefulSetPodNameLabel], shared[appsv1.PodIndexLabel]
+	for key := range summary.ownLabels() {
+		delete(shared, key)
+	}
+	summary.labels = pack(shared)
+	return summary
+}
+
+// ownLabels returns the labels that a StatefulSet gave to this pod alone.
+func (s Summary) ownLabels() map[string]string {
+	labels := map[string]string{appsv1.StatefulSetPodNameLabel: s.podName, appsv1.PodIndexLabel: s.podIndex}
+	maps.DeleteFunc(labels, func(_, value string) bool { return value == "" })
+	return labels
 }
 
 // Meta returns the part of the pods' metadata that decides their injection.
 func (s Summary) Meta() *metav1.ObjectMeta {
-	return &metav1.ObjectMeta{Namespace: s.Workload.Namespace, Labels: unpack(s.labels), Annotations: unpack(s.annotations)}
+	labels := unpack(s.labels)
+	maps.Copy(labels, s.ownLabels())
+	return &metav1.ObjectMeta{Namespace: s.Workload.Namespace, Labels: labels, Annotations: unpack(s.annotations)}
 }
 
 // Actual returns what admission left on the pods.

@@ -33,3 +33,18 @@ func TestPodsOfAReplicaSetShareOneSummary(t *testing.T) {
 		t.Errorf("a summary keeps more than it needs: %v", summary.Meta())
 	}
 }
+
+func TestPodsOfAStatefulSetShareTheirLabelsAndKeepTheirOwn(t *testing.T) {
+	const name, index = "statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index"
+	first := map[string]string{"app": "db", name: "db-0", index: "0"}
+	second := map[string]string{"app": "db", name: "db-1", index: "1"}
+	if summarize(&metav1.ObjectMeta{Labels: first}).labels != summarize(&metav1.ObjectMeta{Labels: second}).labels {
+		t.Error("each pod has its own copy of the labels")
+	}
+	// A policy may select by any of them.
+	for _, labels := range []map[string]string{first, second, {name: "db-2"}, {name: "", index: ""}, {"app": "web"}, nil} {
+		if got := summarize(&metav1.ObjectMeta{Labels: labels}).Meta().Labels; !maps.Equal(got, labels) {
+			t.Errorf("got %q, want %q", got, labels)
+		}
+	}
+}
