@@ -148,6 +148,15 @@ func (e *Env) Kubectl(t testing.TB, stdin string, args ...string) string {
 	return result.Stdout
 }
 
+// FillQuota creates the ResourceQuota "full", which leaves no room for one more of a resource such as "pods".
+// No quota controller runs here, so it writes the status too.
+func (e *Env) FillQuota(t testing.TB, namespace, resource string) {
+	t.Helper()
+	e.Kubectl(t, "", "--namespace", namespace, "create", "quota", "full", "--hard="+resource+"=0")
+	status := "status: {hard: {" + resource + ": '0'}, used: {" + resource + ": '1'}}"
+	e.Kubectl(t, "", "--namespace", namespace, "patch", "quota", "full", "--subresource=status", "--type=merge", "--patch", status)
+}
+
 func (e *Env) run(ctx context.Context, stdin, program string, args ...string) (Result, error) {
 	path, err := Program(program)
 	if program == "otelkeeper" {

@@ -138,12 +138,10 @@ func TestARefusedChildStopsNeitherARollbackNorScaling(t *testing.T) {
 	f.deployment(imageIs("collector:3"))
 }
 
-// forbidNewConfigMaps uses up a quota. No quota controller runs here, so it writes the status too.
+// forbidNewConfigMaps fills a quota, and waits until the API server enforces it.
 func (f fixture) forbidNewConfigMaps() {
 	f.Helper()
-	f.kubectl("create", "quota", "full", "--hard=configmaps=1")
-	f.kubectl("patch", "resourcequota", "full", "--subresource=status", "--type=merge",
-		"--patch=status: {hard: {configmaps: '1'}, used: {configmaps: '1'}}")
+	env.FillQuota(f, f.namespace, "configmaps")
 	testenv.Eventually(f, func() error {
 		probe := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: f.namespace, Name: "probe"}}
 		return testenv.Contains(fmt.Sprint(env.Client.Create(f.Context(), probe, client.DryRunAll)), "exceeded quota")

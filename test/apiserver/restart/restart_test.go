@@ -257,8 +257,7 @@ func TestToolThatWipesOurAnnotationsCausesNoLoop(t *testing.T) {
 	s.apply(restartable("web"))
 	s.expectPods("web", "1")
 	// With no room for a new pod the old one stays, as it does when a tool is quick to revert.
-	s.kubectl("create", "quota", "full", "--hard=pods=0")
-	s.kubectl("patch", "quota", "full", "--subresource=status", "--type=merge", "--patch", `{"status": {"hard": {"pods": "0"}, "used": {"pods": "1"}}}`)
+	env.FillQuota(t, s.ns, "pods")
 	s.agent("2")
 	s.expectStatus("1 stale", "Deployment/web Stale Restarting")
 	s.kubectl("patch", "deployment/web", "--type=merge", "--patch",

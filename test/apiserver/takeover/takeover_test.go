@@ -92,18 +92,14 @@ func TestFromAPlainManifestAndBack(t *testing.T) {
 	t.Log(env.Run(t, "", "otelkeeper", "takeover").Stdout)
 
 	interruptAfterEachStep(t, env, backups)
-	// Spelt out as format 1 stores them: a later release must finish the takeover that an earlier one began.
-	testenv.Must(t, testenv.Contains(env.Kubectl(t, "", "get", collectorCRD, "--output=jsonpath={.metadata.annotations}"),
-		`"otelkeeper.dev/takeover-backup":"0"`, `"otelkeeper.dev/takeover-from":"`+snapshot.OperatorNamespace+"/"+snapshot.Operator+`"`))
+	wantTakeoverAnnotations(t, env)
 	_, steps = runTakeover(t, env, "--apply", "--backup-dir", backups)
 	wantEqual(t, "steps of a second run", nil, steps)
 	wantInstalled(t, env)
 	env.Kubectl(t, "", "delete", "clusterobservability/all", "--namespace", snapshot.Namespace, "--timeout=60s")
 	env.Apply(t, snapshot.Namespace, newCollector)
 
-	// The collector's first pass drops the empty members that upstream wrote into its allocator. That
-	// makes a new generation, which is no edit, and may come before the allocator's own first pass.
-	env.Kubectl(t, "", "patch", "targetallocator/metrics", "--namespace", snapshot.Namespace, "--type=merge", "--patch=spec: {resources: null}")
+	raiseAllocatorGeneration(t, env)
 	operator := env.RunOperator(t, plan.Args...)
 	awaitAdoption(t, env, before)
 	// The new collector was not adopted, and the way back needs its status too.
@@ -146,6 +142,23 @@ func interruptAfterEachStep(t *testing.T, env *testenv.Env, backups string) {
 		testenv.Must(t, plan.Apply(t.Context(), func(int, takeover.Step) {}))
 	}
 	t.Fatal("the takeover does not come to an end")
+}
+
+// wantTakeoverAnnotations spells them out as format 1 stores them: a later release must finish the
+// takeover that an earlier one began.
+func wantTakeoverAnnotations(t *testing.T, env *testenv.Env) {
+	t.Helper()
+	annotations := env.Kubectl(t, "", "get", collectorCRD, "--output=jsonpath={.metadata.annotations}")
+	upstream := snapshot.OperatorNamespace + "/" + snapshot.Operator
+	testenv.Must(t, testenv.Contains(annotations, `"otelkeeper.dev/takeover-backup":"0"`, `"otelkeeper.dev/takeover-from":"`+upstream+`"`))
+}
+
+// raiseAllocatorGeneration drops an empty member that upstream wrote into the allocator, as the collector's
+// first pass does. That makes a new generation, which is no edit, and may come before the allocator's own first pass.
+func raiseAllocatorGeneration(t *testing.T, env *testenv.Env) {
+	t.Helper()
+	const patch = "spec: {resources: null}"
+	env.Kubectl(t, "", "patch", "targetallocator/metrics", "--namespace", snapshot.Namespace, "--type=merge", "--patch", patch)
 }
 
 func wantInstalled(t *testing.T, env *testenv.Env) {
